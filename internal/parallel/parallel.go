@@ -1,0 +1,55 @@
+// Package parallel runs independent work on all cores and keeps its order.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Map returns work(item) for each item, in the order of items.
+func Map[In, Out any](items []In, work func(In) Out) []Out {
+	// Twice the cores, since some work waits for a Helm worker or the disk.
+	return MapN(2*runtime.GOMAXPROCS(0), items, work)
+}
+
+// MapN is Map with at most limit calls under way at once.
+func MapN[In, Out any](limit int, items []In, work func(In) Out) []Out {
+	results := make([]Out, len(items))
+	var next atomic.Int64
+	drain := func() {
+		for i := int(next.Add(1)) - 1; i < len(items); i = int(next.Add(1)) - 1 {
+			results[i] = work(items[i])
+		}
+	}
+	var group sync.WaitGroup
+	for range min(limit, len(items)) - 1 {
+		group.Go(drain)
+	}
+	drain()
+	group.Wait()
+	return results
+}
+
+// Each calls work for each item and waits for all calls.
+func Each[In any](items []In, work func(In)) {
+	Map(items, func(item In) struct{} {
+		work(item)
+		return struct{}{}
+	})
+}
+
+// Once computes one value per key, however many goroutines ask for it.
+// The zero value is ready to use.
+type Once[Key comparable, Value any] struct {
+	values sync.Map
+}
+
+// Get returns the key's value, and calls compute if it is the first to ask.
+func (o *Once[Key, Value]) Get(key Key, compute func() Value) Value {
+	get, known := o.values.Load(key)
+	if !known {
+		get, _ = o.values.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	return get.(func() Value)()
+}

@@ -1,0 +1,180 @@
+package facts
+
+import (
+	"slices"
+
+	"renderlint/internal/data"
+)
+
+// Cluster holds the objects that can see each other: those of one Flux root or
+// Argo CD destination, or of one chart or overlay that is linted alone.
+type Cluster struct {
+	Name    string             `json:"name"`
+	Units   map[string]*Unit   `json:"units"`
+	Objects map[string]*Object `json:"objects"`
+	// Kinds lists the object ids of each kind.
+	Kinds         map[string][]string `json:"kinds"`
+	Charts        map[string]*Chart   `json:"charts"`
+	Releases      []*Release          `json:"releases"`
+	Patches       []*Patch            `json:"patches"`
+	Failures      []*Failure          `json:"failures"`
+	Encrypted     []*Encrypted        `json:"encrypted"`
+	Substitutions []*Substitution     `json:"substitutions"`
+	// Braces and Dollars are the strings that look as if a template or a variable is in them.
+	Braces    []Text     `json:"braces"`
+	Dollars   []Text     `json:"dollars"`
+	Producers []Producer `json:"producers"`
+	Readers   []Reader   `json:"readers"`
+	// Revisions is filled only when there is a base commit to compare with.
+	Revisions []*Revision `json:"revisions"`
+	// Files is filled only in the one pseudo-cluster that file-level rules see.
+	Files []*File `json:"files"`
+
+	// Ordered lists the units with each parent before its children.
+	Ordered []*Unit `json:"-"`
+}
+
+// Ref names a place by what is known about it: a field of an object, a field
+// of a file, or a line of a file.
+type Ref struct {
+	Object string `json:"object,omitempty"`
+	File   string `json:"file,omitempty"`
+	// Path may start with "#N" to pick a document, and may go on into a string that holds YAML.
+	Path   []any `json:"path,omitempty"`
+	Line   int   `json:"line,omitempty"`
+	Column int   `json:"column,omitempty"`
+	// Text narrows the place to where this text stands.
+	Text string `json:"text,omitempty"`
+}
+
+// Field returns the place of a field below r.
+func (r Ref) Field(steps ...any) Ref {
+	r.Path = data.Extend(r.Path, steps...)
+	return r
+}
+
+// Object is one rendered Kubernetes object.
+type Object struct {
+	ID         string `json:"id"`
+	Unit       string `json:"unit"`
+	Applier    string `json:"applier"`
+	APIVersion string `json:"apiVersion"`
+	Group      string `json:"group"`
+	Kind       string `json:"kind"`
+	Name       string `json:"name"`
+	// Namespace is where the object lands, also if its applier supplies that.
+	Namespace string         `json:"namespace"`
+	Manifest  map[string]any `json:"manifest"`
+	Origin    Origin         `json:"origin"`
+	Hook      *Hook          `json:"hook,omitempty"`
+	// Wave is the hook weight under Helm and the sync wave under Argo CD.
+	Wave int `json:"wave"`
+	// Pod is the field that holds a pod spec, if there is one.
+	Pod []any `json:"pod,omitempty"`
+	// Random lists the fields that differ from one render to the next.
+	Random []RandomField `json:"random"`
+}
+
+// At returns the place of one of the object's fields.
+func (o *Object) At(path ...any) Ref {
+	return Ref{Object: o.ID, Path: path}
+}
+
+// Origin says where an object's text comes from.
+type Origin struct {
+	// Ref is the manifest, template or generator entry.
+	Ref Ref `json:"at"`
+	// Release is the id of the Helm release that rendered the object.
+	Release string `json:"release,omitempty"`
+	// Template is Helm's name for the template.
+	Template string `json:"template,omitempty"`
+	// Generated is set for a generator's output, and Hashed if its name got a suffix.
+	Generated bool `json:"generated"`
+	Hashed    bool `json:"hashed"`
+	// Inputs gives, for each key of a generated object, the file or line that supplied it.
+	Inputs map[string]Ref `json:"inputs,omitempty"`
+	// PrintedBy is the Flux v1 generator that prints the file as it is.
+	PrintedBy *Ref `json:"printed_by,omitempty"`
+	// Written is a SealedSecret's metadata and template metadata before the build.
+	Written map[string]any `json:"written,omitempty"`
+}
+
+// Hook is an object's role in a Helm release or an Argo CD sync.
+type Hook struct {
+	// Events are Helm's names, such as pre-install; Phases are Argo CD's, such as PreSync.
+	Events []string `json:"events"`
+	Phases []string `json:"phases"`
+	// DeletePolicies use Helm's spelling under either applier.
+	DeletePolicies []string `json:"delete_policies"`
+	// Annotation is the one that makes the object a hook.
+	Annotation string `json:"annotation"`
+}
+
+// RandomField is a field that a chart fills with a random value or the time.
+type RandomField struct {
+	Path []any `json:"path"`
+	// Kept is set if the chart reads the old value back with lookup on an upgrade.
+	Kept bool `json:"kept"`
+}
+
+// WithoutRandom returns a manifest in which each random field holds "(random)".
+func WithoutRandom(manifest map[string]any, random []RandomField) map[string]any {
+	if len(random) == 0 {
+		return manifest
+	}
+	return data.MapLeaves(manifest, func(path data.Path, leaf any) any {
+		if slices.ContainsFunc(random, func(field RandomField) bool { return data.HasPrefix(path, field.Path) }) {
+			return "(random)"
+		}
+		return leaf
+	}).(data.Map)
+}
+
+// Text is one string of an object. For a Secret it is decoded, and only its
+// template actions and variable expressions are left in it.
+type Text struct {
+	Object string `json:"object"`
+	Path   []any  `json:"path"`
+	Text   string `json:"text"`
+}
+
+// Producer is an object that makes a Secret exist.
+type Producer struct {
+	Object string `json:"object"`
+	// Kind is the producing object's.
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	// NamePath is the field that names the Secret.
+	NamePath []any    `json:"name_path"`
+	Keys     []string `json:"keys"`
+	// Open is set if the Secret can have more keys than those listed.
+	Open bool `json:"open"`
+	// Shadowed has the keys that are in both data and stringData, each with
+	// "equal", "different" or "unknown".
+	Shadowed map[string]string `json:"shadowed"`
+}
+
+// Reader is a reference to a Secret.
+type Reader struct {
+	// Object holds the reference; for one in Helm values, it declares the release.
+	Object    string `json:"object"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	Key       string `json:"key"`
+	Optional  bool   `json:"optional"`
+	// Via is env, envFrom, volume, imagePullSecret, tls, secretString or valuesFrom.
+	Via string `json:"via"`
+	// InValues is set for a reference inside the values of an unavailable chart.
+	InValues bool `json:"in_values"`
+	NameAt   Ref  `json:"name_at"`
+	KeyAt    Ref  `json:"key_at"`
+}
+
+// Revision pairs an object with its different form in the base commit.
+type Revision struct {
+	Object string  `json:"object"`
+	Before *Object `json:"before"`
+	// ChangedKeys are a Secret's keys whose value is known to have changed.
+	ChangedKeys []string `json:"changed_keys"`
+}

@@ -1,0 +1,93 @@
+package facts
+
+// Encrypted is one use of a SOPS file by a unit.
+type Encrypted struct {
+	Unit string `json:"unit"`
+	File string `json:"file"`
+	// Via is the field that brings the file in, such as resources,
+	// secretGenerator or valuesFiles, and At is that entry.
+	Via string `json:"via"`
+	At  Ref    `json:"at"`
+	// Decrypted is set if the applier decrypts the file there, whether or not we have the key.
+	Decrypted bool `json:"decrypted"`
+	// ThroughBases is set if only a bases field leads to the entry.
+	ThroughBases bool `json:"through_bases"`
+	// Format is the file's, and ReadAs the one that Flux takes it for.
+	Format string `json:"format"`
+	ReadAs string `json:"read_as"`
+	// Object is set if an object still has its sops block after the build.
+	Object string `json:"object"`
+	// Plain lists that object's unencrypted values in the encrypted region, and
+	// Stray its ciphertext that is outside the region or not its file's at that path.
+	Plain [][]any `json:"plain"`
+	Stray [][]any `json:"stray"`
+	// ByComment is set if comments define the region.
+	ByComment bool `json:"by_comment"`
+	// IdentityEncrypted is set if the apiVersion, kind or name is ciphertext.
+	IdentityEncrypted bool `json:"identity_encrypted"`
+	// Transformed is set if a namespace, prefix, label or patch applies to the file.
+	Transformed bool `json:"transformed"`
+}
+
+// File is a file that file-level rules may care about: it is encrypted, a
+// .sops.yaml says it should be, or it looks like a patch that nothing lists.
+type File struct {
+	Path string `json:"path"`
+	// Appliers are those of the units that read it.
+	Appliers []string    `json:"appliers"`
+	SOPS     *SOPSFile   `json:"sops,omitempty"`
+	Unsealed *Unsealed   `json:"unencrypted,omitempty"`
+	Unlisted *LoosePatch `json:"unlisted,omitempty"`
+}
+
+// SOPSFile describes a file with SOPS metadata, as it is committed. Each path
+// starts with its document's step.
+type SOPSFile struct {
+	// Ciphertexts counts the encrypted values.
+	Ciphertexts int `json:"ciphertexts"`
+	// Plain lists the unencrypted values in the encrypted region.
+	Plain [][]any `json:"plain"`
+	// Exposed lists the values of Secrets whose data lies wholly outside the region.
+	Exposed [][]any `json:"exposed"`
+	// Identity lists the apiVersion, kind and name fields that are ciphertext.
+	Identity [][]any `json:"identity"`
+	// Kubernetes is set if a document has apiVersion and kind keys.
+	Kubernetes bool `json:"kubernetes"`
+	// Integrity is ok, mac-mismatch, damaged, or unknown for want of a key.
+	Integrity string `json:"integrity"`
+	// Damaged lists the values that fail to decrypt.
+	Damaged [][]any `json:"damaged"`
+}
+
+// Unsealed describes a file with no SOPS metadata that a creation rule matches.
+type Unsealed struct {
+	// Rule is the creation rule.
+	Rule Ref `json:"rule"`
+	// Values lists what the rule would encrypt, except empty values and variables.
+	Values [][]any `json:"values"`
+	// SecretValues lists those of them that are data of a Secret.
+	SecretValues [][]any `json:"secret_values"`
+	// GeneratorInput is set if a secretGenerator reads the file.
+	GeneratorInput bool `json:"generator_input"`
+}
+
+// LoosePatch describes a file that nothing reads, below a folder that is built.
+type LoosePatch struct {
+	// Kustomization is the nearest kustomization file.
+	Kustomization string `json:"kustomization"`
+	// Commented is set if a comment in a kustomization names the file.
+	Commented bool `json:"commented"`
+	// Operations is set if the file is a list of JSON patch operations.
+	Operations bool `json:"operations"`
+	// Documents holds the apiVersion, kind, name and spec keys of each document.
+	Documents []Outline `json:"documents"`
+}
+
+// Outline is the shape of a document, without its values.
+type Outline struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Name       string `json:"name"`
+	// Fields lists the paths of its spec, down to three levels, joined with dots.
+	Fields []string `json:"fields"`
+}

@@ -1,0 +1,122 @@
+package facts
+
+// Release is one use of a Helm chart, whether or not the chart is available.
+type Release struct {
+	ID        string `json:"id"`
+	Unit      string `json:"unit"`
+	Name      string `json:"name"`
+	Namespace string `json:"namespace"`
+	// At is where the chart is named.
+	At Ref `json:"at"`
+	// Chart is a key of the cluster's charts, or "" if the chart is unavailable.
+	Chart string `json:"chart"`
+	// ByVersion is set if the chart follows this repository's branch, and
+	// Flux packages it again only when its version changes.
+	ByVersion bool `json:"by_version"`
+	// Inflated is set if Kustomize renders the chart, so that Helm keeps no state.
+	Inflated bool `json:"inflated"`
+	// Layers are the user's values, lowest first.
+	Layers     []Layer      `json:"layers"`
+	ValuesFrom []ValuesFrom `json:"values_from"`
+	// Templates are the strings of the values and files that hold a template action.
+	Templates []ValueTemplate `json:"templates"`
+	// Previous is set if the base commit has the release with other chart files.
+	Previous *PreviousChart `json:"previous,omitempty"`
+
+	// Handle is nil if the chart is unavailable.
+	Handle Tracer `json:"-"`
+}
+
+// Tracer maps a release's output back to its templates.
+type Tracer interface {
+	// Trace renders one template again. It returns the output, and for each of
+	// its lines the template line that wrote it.
+	Trace(template string) (output string, lines []int)
+}
+
+// Layer is one source of a release's values.
+type Layer struct {
+	At     Ref            `json:"at"`
+	Values map[string]any `json:"values"`
+	// TargetPath is set if the layer is one value, put at that path.
+	TargetPath string `json:"target_path"`
+	// Secret is set if the layer comes from a Secret. Its strings are then masked.
+	Secret bool `json:"secret"`
+	// Masked is set if that Secret was encrypted, so that the render saw placeholders too.
+	Masked bool `json:"masked"`
+}
+
+// ValuesFrom says how one valuesFrom entry of a HelmRelease resolved.
+type ValuesFrom struct {
+	At        Ref    `json:"at"`
+	Kind      string `json:"kind"`
+	Name      string `json:"name"`
+	Namespace string `json:"namespace"`
+	Key       string `json:"key"`
+	Optional  bool   `json:"optional"`
+	// Source is the id of the object that holds or produces the value, and Keys are its keys.
+	Source string   `json:"source"`
+	Keys   []string `json:"keys"`
+	// Outcome is read, absent, no-key, unknown, not-a-map or split.
+	Outcome string `json:"outcome"`
+}
+
+// ValueTemplate is a string of the values, or a chart file, that holds an action.
+type ValueTemplate struct {
+	At   Ref    `json:"at"`
+	Text string `json:"text"`
+	// Evaluated lists its references to names that Helm's root context lacks
+	// and that a probe render showed Helm to evaluate.
+	Evaluated []Reference `json:"evaluated"`
+}
+
+// Reference is a template's use of a name on the root context.
+type Reference struct {
+	Name string `json:"name"`
+	// Action is the whole action, with its braces.
+	Action string `json:"action"`
+	// Escaped is set if the action stands inside an escape's string.
+	Escaped bool `json:"escaped"`
+	// Comment is set if its line is a YAML comment.
+	Comment bool `json:"comment"`
+	// Block is set if the action opens an if, range or with.
+	Block bool `json:"block"`
+	At    Ref  `json:"at"`
+}
+
+// PreviousChart describes a release's chart in the base commit.
+type PreviousChart struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	// Spec is the spec of the release's unit.
+	Spec map[string]any `json:"spec"`
+	// RendersDifferently is set if the old files and today's values give other objects.
+	RendersDifferently bool `json:"renders_differently"`
+}
+
+// Chart is what a chart's files say, whatever the values.
+type Chart struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	// File is its Chart.yaml.
+	File string `json:"file"`
+	// Fetched is set if the chart is not in this repository.
+	Fetched bool `json:"fetched"`
+	// Complete is set if all its dependencies are available.
+	Complete bool `json:"complete"`
+	// References are its own templates' uses of names that Helm's root context lacks.
+	References []Reference `json:"references"`
+	// SetKeys are the keys that it or a dependency passes to the set function.
+	SetKeys []string `json:"set_keys"`
+	// Values maps each value path that the chart knows, joined with "/", to how
+	// it is known. The path "" stands for .Values as a whole.
+	Values map[string]ValueUse `json:"values"`
+}
+
+// ValueUse says how a chart knows a value path.
+type ValueUse struct {
+	// Default is set if values.yaml gives the path a value other than null.
+	Default bool `json:"default,omitempty"`
+	// Open is set if any key below the path can have an effect.
+	Open bool `json:"open,omitempty"`
+}

@@ -1,0 +1,200 @@
+package facts
+
+import "slices"
+
+// Appliers.
+const (
+	ArgoCD        = "argocd"
+	FluxHelm      = "flux-helm"
+	FluxKustomize = "flux-kustomize"
+	FluxV1        = "flux-v1"
+	// Helm is a chart that nothing refers to, and Plain an overlay or manifest.
+	Helm  = "helm"
+	Plain = "plain"
+)
+
+// What a unit can lack.
+const (
+	// GapObjects means that more objects may exist.
+	GapObjects = "objects"
+	// GapChanges means that a patch, component or plugin may change the objects further.
+	GapChanges = "changes"
+	// GapValues means that a chart was rendered without some of its values.
+	GapValues = "values"
+)
+
+// Kinds of unit that no object declares.
+const (
+	UnitChart     = "chart"
+	UnitOverlay   = "overlay"
+	UnitManifests = "manifests"
+	UnitGitPath   = "git-path"
+)
+
+// Unit is what one applier renders in one go: a Flux Kustomization, a
+// HelmRelease, an Argo CD Application, or something linted alone.
+type Unit struct {
+	ID        string `json:"id"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	Applier   string `json:"applier"`
+	// Parent is the unit that rendered Declaration, the object that declares this one.
+	Parent      string         `json:"parent"`
+	Declaration string         `json:"declaration"`
+	Spec        map[string]any `json:"spec"`
+	At          Ref            `json:"at"`
+	// Paths are the folders of the repository that it renders.
+	Paths []string `json:"paths"`
+	// Assumed is set if nothing in Git says how these objects are applied.
+	Assumed bool `json:"assumed"`
+	// Variant is the values file that a chart linted alone was tried with.
+	Variant string   `json:"variant"`
+	Gaps    []string `json:"gaps"`
+	// Variables is set for a Flux Kustomization with postBuild.
+	Variables *Variables `json:"variables,omitempty"`
+	// Ignored lists Flux v1 configuration files that the daemon does not find.
+	Ignored []string `json:"ignored"`
+
+	// Destination is the Argo CD cluster, or "" for the one that the unit is declared in.
+	Destination string    `json:"-"`
+	Objects     []*Object `json:"-"`
+	// Reads lists the files of the repository that rendering it read.
+	Reads []string `json:"-"`
+}
+
+// Lacks reports whether the unit has the gap.
+func (u *Unit) Lacks(gap string) bool { return slices.Contains(u.Gaps, gap) }
+
+// Failure is a step that could not be rendered.
+type Failure struct {
+	ID   string `json:"id"`
+	Unit string `json:"unit"`
+	// Cause is one of the Cause constants.
+	Cause   string `json:"cause"`
+	Message string `json:"message"`
+	At      Ref    `json:"at"`
+	Related []Ref  `json:"related"`
+	// Source is the line at fault, given only where it holds a template action.
+	Source string `json:"source"`
+	// Release is the id of the Helm release that failed.
+	Release string `json:"release"`
+	// Fragment is set if a duplicate is a HelmRelease with no chart.
+	Fragment bool `json:"fragment"`
+}
+
+// Causes of a failure.
+const (
+	CauseMissing   = "missing"
+	CauseSyntax    = "syntax"
+	CauseNotObject = "not-an-object"
+	CauseDuplicate = "duplicate"
+	CausePatch     = "patch"
+	CauseCycle     = "cycle"
+	CauseBuild     = "build"
+	CauseTemplate  = "template"
+	CauseRequired  = "required"
+	CauseSchema    = "schema"
+	CauseOutput    = "output"
+	CauseLimit     = "limit"
+)
+
+// Skip is something that was not rendered or decrypted.
+type Skip struct {
+	// Kind is one of the Skip constants.
+	Kind string `json:"kind"`
+	At   Ref    `json:"at"`
+	// Reason also gives the remedy.
+	Reason string `json:"reason"`
+}
+
+// Kinds of skip.
+const (
+	SkipRemote      = "remote"
+	SkipKey         = "key"
+	SkipPlugin      = "plugin"
+	SkipUnknown     = "unknown"
+	SkipUnsupported = "unsupported"
+)
+
+// Variables describes the post-build substitution of a Flux Kustomization.
+type Variables struct {
+	// Runs is false if Flux has no variable and so leaves all text alone.
+	Runs bool `json:"runs"`
+	// Open is set if a source can define more names than those listed.
+	Open bool `json:"open"`
+	// Strict is set if an undefined variable is an error rather than "".
+	Strict bool `json:"strict"`
+	// Defined gives the place of each variable.
+	Defined map[string]Ref `json:"defined"`
+}
+
+// Substitution is a string with a dollar sign that Flux substituted.
+type Substitution struct {
+	Object string `json:"object"`
+	Path   []any  `json:"path"`
+	// Text is the string before substitution.
+	Text string `json:"text"`
+	// Becomes is number, bool, null, map or list if the result is no longer a
+	// string, and invalid if it is no longer YAML.
+	Becomes string `json:"becomes"`
+	// Altered is set if reading the result as YAML changes it, as with 1.10.
+	Altered bool `json:"altered"`
+	// Expected and Result are that text and what is read, unless a Secret supplied a part.
+	Expected string `json:"expected"`
+	Result   string `json:"result"`
+}
+
+// Patch is one Kustomize patch in one build.
+type Patch struct {
+	Unit string `json:"unit"`
+	// Field is patches, patchesStrategicMerge, patchesJson6902 or postRenderers.
+	Field string `json:"field"`
+	// At is the entry that lists the patch, and Body its text.
+	At   Ref `json:"at"`
+	Body Ref `json:"body"`
+	// Target is the entry's selector, if it has one.
+	Target map[string]any `json:"target,omitempty"`
+	// Operations is set for a JSON patch. Otherwise it is a strategic merge.
+	Operations []Operation `json:"operations"`
+	// Nulls and Directives are a strategic merge's null values and its $patch keys.
+	Nulls      []Null      `json:"nulls"`
+	Directives []Operation `json:"directives"`
+	// Component is set for a patch of a Kustomize component.
+	Component bool `json:"component"`
+	// Inherited is set if a parent's patch put this one into the unit's spec.
+	Inherited bool `json:"inherited"`
+	// Traced is false if what the patch selected could not be observed.
+	Traced bool `json:"traced"`
+	// Matches is set if it selected an object here, and MatchesSomewhere if in any build.
+	Matches          bool     `json:"matches"`
+	MatchesSomewhere bool     `json:"matches_somewhere"`
+	Effects          []Effect `json:"effects"`
+}
+
+// Operation is one step of a JSON patch, or one $patch directive.
+type Operation struct {
+	Op   string `json:"op"`
+	Path []any  `json:"path"`
+}
+
+// Null is a null in a strategic merge. Bare means that nothing follows the colon.
+type Null struct {
+	Path []any `json:"path"`
+	Bare bool  `json:"bare"`
+}
+
+// Effect is what a patch did to one object that it selected.
+type Effect struct {
+	Object  string   `json:"object"`
+	Changes []Change `json:"changes"`
+}
+
+// Change is a field before and after a patch. A list changes as a whole.
+type Change struct {
+	Path    []any `json:"path"`
+	Before  any   `json:"before"`
+	After   any   `json:"after"`
+	Added   bool  `json:"added"`
+	Removed bool  `json:"removed"`
+}

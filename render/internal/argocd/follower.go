@@ -1,0 +1,107 @@
+// Package argocd follows Applications and ApplicationSets as Argo CD would.
+package argocd
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"renderlint/internal/data"
+	"renderlint/internal/parallel"
+	"renderlint/render/facts"
+	"renderlint/render/internal/kube"
+	"renderlint/render/internal/output"
+	"renderlint/render/internal/world"
+)
+
+// Follower renders what the Argo CD objects of one world declare.
+type Follower struct {
+	env    *world.Env
+	world  *world.World
+	cursor int
+	seen   map[world.Key]bool
+}
+
+// NewFollower returns a follower that has seen nothing of the world.
+func NewFollower(env *world.Env, w *world.World) *Follower {
+	return &Follower{env: env, world: w, seen: map[world.Key]bool{}}
+}
+
+// IsDeclaration reports whether a manifest is an Application or an ApplicationSet.
+func IsDeclaration(manifest data.Map) bool {
+	return kube.Is(manifest, kube.GroupArgo, "Application") || kube.Is(manifest, kube.GroupArgo, "ApplicationSet")
+}
+
+// maxUnits ends a chain of Applications that each make a new one.
+const maxUnits = 100_000
+
+// Follow renders the declarations that were added since the last call, and reports whether there was one.
+func (f *Follower) Follow() bool {
+	var batch []*facts.Object
+	for ; f.cursor < len(f.world.Objects) && len(f.world.Units) < maxUnits; f.cursor++ {
+		object := f.world.Objects[f.cursor]
+		// Without the namespace: an Application that applies itself often gets its own only then.
+		key := world.Key{Kind: object.Kind, Name: object.Name, Destination: destinationOf(object.Manifest)}
+		if IsDeclaration(object.Manifest) && !f.seen[key] {
+			f.seen[key], batch = true, append(batch, object)
+		}
+	}
+	type rendered struct {
+		unit *world.Unit
+		out  *output.Output
+	}
+	var apiVersions parallel.Once[string, []string]
+	for _, result := range parallel.Map(batch, func(object *facts.Object) rendered {
+		unit := f.world.Declared(object, facts.ArgoCD)
+		if object.Kind == "ApplicationSet" {
+			return rendered{unit, f.expandSet(unit)}
+		}
+		unit.Destination = cmp.Or(destinationOf(object.Manifest), unit.Destination)
+		app := application{env: f.env, unit: unit, apiVersions: apiVersions.Get(unit.Destination, func() []string {
+			return f.world.APIVersions(unit.Destination)
+		})}
+		return rendered{unit, app.render()}
+	}) {
+		namespace := data.Text(result.unit.Spec, "destination", "namespace")
+		if result.unit.Kind == "ApplicationSet" {
+			namespace = result.unit.Namespace
+		}
+		f.world.Add(result.unit, result.out, namespace)
+	}
+	return len(batch) > 0
+}
+
+// destinationOf names an Application's cluster, or returns "" for the one that Argo CD runs in.
+func destinationOf(manifest data.Map) string {
+	destination := cmp.Or(data.Text(manifest, "spec", "destination", "name"), data.Text(manifest, "spec", "destination", "server"))
+	destination = strings.TrimSuffix(strings.TrimPrefix(destination, "https://"), "/")
+	if slices.Contains([]string{"in-cluster", "kubernetes.default.svc", "kubernetes.default.svc:443", "kubernetes.default.svc.cluster.local"}, destination) {
+		return ""
+	}
+	return destination
+}
+
+// Target is a folder that a declaration names, as far as its raw text tells.
+type Target struct{ URL, Path string }
+
+// Targets lists the folders of a raw declaration. A path ends before its first parameter or wildcard.
+func Targets(manifest data.Map) []Target {
+	var targets []Target
+	data.Walk(manifest["spec"], func(_ data.Path, value any) bool {
+		url := data.String(value, "repoURL")
+		if url == "" || data.Get(value, "chart") != nil {
+			return true
+		}
+		for _, entry := range slices.Concat([]any{value}, data.List(value, "directories"), data.List(value, "files")) {
+			dir := data.String(entry, "path")
+			if cut := strings.IndexAny(dir, "{*?["); cut >= 0 {
+				dir = dir[:strings.LastIndex(dir[:cut], "/")+1]
+			}
+			if dir != "" && !data.Bool(entry, "exclude") {
+				targets = append(targets, Target{url, dir})
+			}
+		}
+		return false
+	})
+	return targets
+}

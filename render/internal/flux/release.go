@@ -1,0 +1,187 @@
+package flux
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"path"
+
+	"renderlint/internal/data"
+	"renderlint/render/facts"
+	"renderlint/render/internal/helm"
+	"renderlint/render/internal/kube"
+	"renderlint/render/internal/kustomize"
+	"renderlint/render/internal/output"
+	"renderlint/render/internal/remote"
+	"renderlint/render/internal/tree"
+	"renderlint/render/internal/world"
+)
+
+const maxReleaseName = 53
+
+func releaseName(unit *world.Unit) string {
+	name := unit.Name
+	if target := data.Text(unit.Spec, "targetNamespace"); target != "" {
+		name = target + "-" + name
+	}
+	if name = cmp.Or(data.Text(unit.Spec, "releaseName"), name); len(name) > maxReleaseName {
+		return fmt.Sprintf("%s-%x", name[:40], sha256.Sum256([]byte(name)))[:maxReleaseName]
+	}
+	return name
+}
+
+func (f *Follower) renderRelease(unit *world.Unit, object *facts.Object, apiVersions []string) rendered {
+	spec := unit.Spec
+	job := helm.Job{
+		Release: facts.Release{Name: releaseName(unit), Namespace: cmp.Or(data.Text(spec, "targetNamespace"), unit.Namespace), At: output.Spec()},
+		Live:    true, APIVersions: apiVersions,
+		CRDs:       data.Text(spec, "install", "crds") != "Skip" && !data.Bool(spec, "install", "skipCRDs"),
+		SkipSchema: data.Bool(spec, "install", "disableSchemaValidation") || data.Bool(spec, "upgrade", "disableSchemaValidation"),
+	}
+	if object.Group == kube.GroupFluxV1Helm {
+		f.prepareV1(unit, &job)
+	} else {
+		f.findChart(unit, &job)
+		f.composeValues(unit, &job, valuesReferences(spec))
+	}
+	if parent := f.world.Unit(unit.Parent); parent.Lacks(facts.GapChanges) || isUnsubstituted(parent, job.Values.Merged) {
+		job.Values.Notes.Lack(facts.GapValues)
+	}
+	out := f.Helm.Render(job)
+	if len(out.Items) > 0 {
+		for i, renderer := range data.List(spec, "postRenderers") {
+			settings, at := data.MapAt(renderer, "kustomize"), output.Spec("postRenderers", i, "kustomize")
+			f.Kustomize.PostRender(out, kustomize.Edits{Patches: patchesOf(settings, at), Images: kustomize.ImagesOf(settings)}, at)
+		}
+	}
+	applyCommonMetadata(out, spec)
+	return rendered{unit, out, job.Release.Namespace}
+}
+
+// isUnsubstituted reports whether values hold variables that something unseen may fill in.
+func isUnsubstituted(parent *world.Unit, values data.Map) bool {
+	return parent.Variables == nil && data.AnyString(values, hasExpression)
+}
+
+// findChart sets the job's chart, or notes why it cannot.
+func (f *Follower) findChart(unit *world.Unit, job *helm.Job) {
+	notes := &job.Values.Notes
+	chartSpec, at, owner := data.MapAt(unit.Spec, "chart", "spec"), output.Spec("chart", "spec"), unit
+	if ref := unit.Spec["chartRef"]; ref != nil {
+		key := reference(unit, ref)
+		job.Release.At = output.Spec("chartRef")
+		if key.Kind != "HelmChart" {
+			f.loadWholeSource(key, job)
+			return
+		}
+		object := f.world.Find(key)
+		if object == nil {
+			f.fetched(key, nil, job.Release.At, notes)
+			return
+		}
+		chartSpec, at, owner = data.MapAt(object.Manifest, "spec"), object.At("spec"), f.world.Declared(object, "")
+	} else {
+		job.Release.At = at.Field("chart")
+	}
+	name, key := data.Text(chartSpec, "chart"), reference(owner, chartSpec["sourceRef"])
+	switch {
+	case name == "" || key.Name == "":
+		// helmrelease/incomplete says what is missing.
+	case key.Kind == "HelmRepository":
+		f.loadFromRepository(key, chartSpec, at, job)
+	case isUnknown(name):
+		notes.Skip(facts.SkipUnknown, job.Release.At, "the chart %s holds a variable that is not in Git; define it under external.variables", name)
+	default:
+		from := f.resolve(key, name, job.Release.At, notes)
+		if f.loadFromSource(from, tree.Rooted(name), job); job.Chart != nil {
+			replaceDefaults(from.files, ".", chartSpec, at, job)
+			job.Release.ByVersion = from.tracks && chartSpec["reconcileStrategy"] != "Revision"
+		}
+	}
+}
+
+// loadWholeSource loads the chart that is all of an OCIRepository or an ExternalArtifact.
+func (f *Follower) loadWholeSource(key world.Key, job *helm.Job) {
+	var files tree.FS
+	if key.Kind == "ExternalArtifact" {
+		files = f.resolveGenerated(key, job.Release.At, &job.Values.Notes).files
+	} else if request, fetchable := requestFor(key.Kind, f.sourceSpec(key)); fetchable && request.URL != "" {
+		request.MediaType = "" // a chart has one layer of content
+		files = f.fromCache(request, "chart ", job.Release.At, &job.Values.Notes)
+	} else {
+		f.fetched(key, f.sourceSpec(key), job.Release.At, &job.Values.Notes)
+	}
+	if files != nil {
+		job.Chart = f.Helm.Load(files, ".")
+	}
+}
+
+func (f *Follower) loadFromRepository(key world.Key, chartSpec data.Map, at facts.Ref, job *helm.Job) {
+	repository := f.sourceSpec(key)
+	if repository == nil {
+		f.fetched(key, nil, job.Release.At, &job.Values.Notes)
+		return
+	}
+	request := remote.Chart(data.String(repository, "url"), data.Text(chartSpec, "chart"), data.Text(chartSpec, "version"))
+	request.PlainHTTP = data.Bool(repository, "insecure")
+	if files := f.fromCache(request, "chart ", job.Release.At, &job.Values.Notes); files != nil {
+		job.Chart = f.Helm.Load(files, ".")
+		replaceDefaults(files, helm.FolderIn(files, "."), chartSpec, at, job)
+	}
+}
+
+func (f *Follower) loadFromSource(from source, name string, job *helm.Job) {
+	switch {
+	case from.files == nil:
+	case helm.IsChart(from.files, name) || (path.Ext(name) == ".tgz" && from.files.Stat(name).Kind == tree.File):
+		job.Chart = f.Helm.Load(from.files, name)
+	default:
+		if from.files.Stat(name).Kind == tree.Dir {
+			name = path.Join(name, helm.ChartFile)
+		}
+		reportMissingFolder(from, name, job.Release.At, &job.Values.Notes)
+	}
+}
+
+// replaceDefaults reads valuesFiles, which take the place of the chart's values.yaml.
+func replaceDefaults(files tree.FS, base string, chartSpec data.Map, at facts.Ref, job *helm.Job) {
+	var defaults helm.Values
+	add := func(name string, at facts.Ref) {
+		defaults.AddFile(helm.ValuesFile{
+			Location: tree.Location{Files: files, Name: path.Join(base, tree.Rooted(name))},
+			At:       at, Via: "valuesFiles", Optional: data.Bool(chartSpec, "ignoreMissingValuesFiles"),
+		})
+		job.Defaults = data.Merge(defaults.Merged, nil)
+	}
+	if name := data.Text(chartSpec, "valuesFile"); name != "" {
+		add(name, at.Field("valuesFile"))
+	}
+	for i, name := range data.Strings(chartSpec, "valuesFiles") {
+		add(name, at.Field("valuesFiles", i))
+	}
+	job.Values.Layers = defaults.Layers
+	job.Values.Notes.AddFacts(&defaults.Notes)
+}
+
+// prepareV1 reads a HelmRelease of Flux v1's Helm operator.
+func (f *Follower) prepareV1(unit *world.Unit, job *helm.Job) {
+	chart, notes := data.MapAt(unit.Spec, "chart"), &job.Values.Notes
+	job.Release.At = output.Spec("chart")
+	if data.Text(unit.Spec, "releaseName") == "" {
+		job.Release.Name = unit.Namespace + "-" + job.Release.Name
+	}
+	url, dir := data.Text(chart, "git"), tree.Rooted(data.Text(chart, "path"))
+	switch {
+	case url != "" && f.Home.Holds(url, world.Resolves(f.Files, dir)):
+		f.loadFromSource(source{f.Files, true, f.Home.Names(url)}, dir, job)
+	case url != "":
+		request := remote.Request{Kind: remote.Git, URL: url, Version: data.Text(chart, "ref")}
+		f.loadFromSource(source{files: f.fromCache(request, "", job.Release.At, notes)}, dir, job)
+	case chart["repository"] != nil:
+		request := remote.Chart(data.Text(chart, "repository"), data.Text(chart, "name"), data.Text(chart, "version"))
+		if files := f.fromCache(request, "chart ", job.Release.At, notes); files != nil {
+			job.Chart = f.Helm.Load(files, ".")
+		}
+	}
+	f.composeValues(unit, job, v1ValuesReferences(unit.Spec))
+}

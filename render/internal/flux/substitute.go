@@ -1,0 +1,135 @@
+package flux
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fluxcd/pkg/envsubst"
+	"sigs.k8s.io/yaml"
+
+	"renderlint/internal/data"
+	"renderlint/internal/fluxvars"
+	"renderlint/internal/yamlnode"
+	"renderlint/render/facts"
+	"renderlint/render/internal/kube"
+	"renderlint/render/internal/output"
+)
+
+func hasExpression(text string) bool {
+	return strings.Contains(text, "${") || strings.Contains(text, "$$")
+}
+
+// substitute runs post-build substitution on the items.
+func (v *variables) substitute(out *output.Output) {
+	for i := range out.Items {
+		item := &out.Items[i]
+		if v.Runs && data.AnyString(item.Manifest, hasExpression) &&
+			!kube.Marked(item.Manifest, "kustomize.toolkit.fluxcd.io/substitute", "disabled") {
+			v.substituteItem(item)
+		}
+	}
+}
+
+// substituteItem works string by string, where Flux works on the YAML of the
+// whole object. The result is the same, but a fault has a place and spares the rest.
+func (v *variables) substituteItem(item *output.Item) {
+	hidden := item.Encrypted != nil || kube.IsSecret(item.Manifest)
+	var visit func(path data.Path, value any) any
+	visit = func(path data.Path, value any) any {
+		switch value := value.(type) {
+		case data.Map:
+			mapping := make(data.Map, len(value))
+			for _, key := range data.Keys(value) {
+				below := data.Extend(path, key)
+				mapping[fmt.Sprint(v.substituteKey(item, below, key))] = visit(below, value[key])
+			}
+			return mapping
+		case []any:
+			list := make([]any, len(value))
+			for i, entry := range value {
+				list[i] = visit(data.Extend(path, i), entry)
+			}
+			return list
+		case string:
+			if hasExpression(value) {
+				result, fact := v.substituteString(value, hidden)
+				if fact.Path = path; hidden && kube.IsSecretValue(path) {
+					fact.Text = kube.Skeleton(value)
+				}
+				item.Substitutions = append(item.Substitutions, fact)
+				return result
+			}
+		}
+		return value
+	}
+	item.Manifest = visit(nil, item.Manifest).(data.Map)
+}
+
+func (v *variables) substituteKey(item *output.Item, path data.Path, key string) any {
+	if !hasExpression(key) {
+		return key
+	}
+	result, _ := v.substituteString(key, true)
+	item.Substitutions = append(item.Substitutions, facts.Substitution{Path: path, Text: key})
+	return result
+}
+
+func (v *variables) substituteString(text string, hidden bool) (result any, fact facts.Substitution) {
+	fact.Text = text
+	expressions := fluxvars.Find(text)
+	lookUp := func(name string) (string, bool) {
+		if value, defined := v.values[name]; defined {
+			return value, true
+		}
+		// An undefined name is a finding of its own, and must not cause others by becoming "".
+		takesDefault := !v.Open && slices.ContainsFunc(expressions, func(e fluxvars.Expression) bool { return e.Name == name && e.HasDefault })
+		if takesDefault {
+			return "", true
+		}
+		return facts.Unknown(name), true
+	}
+	expected, err := envsubst.Eval(text, lookUp)
+	if err != nil {
+		return text, fact
+	}
+	// Quotes in the file are gone by now: the string is written as Kustomize writes it.
+	written, _ := yaml.Marshal(data.Map{"v": text})
+	substituted, _ := envsubst.Eval(string(written), lookUp)
+	var read data.Map
+	var encoded []byte
+	if err = yamlnode.CheckLimits([]byte(substituted)); err == nil {
+		encoded, err = yaml.YAMLToJSON([]byte(substituted))
+	}
+	if err != nil || data.FromJSON(encoded, &read) != nil {
+		fact.Becomes, result = "invalid", expected
+	} else {
+		result = read["v"]
+		fact.Becomes, fact.Altered = retyping(expected, result)
+	}
+	if !hidden && !slices.ContainsFunc(expressions, func(e fluxvars.Expression) bool { return v.secret[e.Name] }) && (fact.Becomes != "" || fact.Altered) {
+		fact.Expected, fact.Result = expected, data.Text(result)
+	}
+	return result, fact
+}
+
+// retyping compares the text that substitution wrote with what YAML reads there.
+func retyping(expected string, result any) (becomes string, altered bool) {
+	switch result := result.(type) {
+	case string:
+		// Quotes that a variable brings are the documented way to keep a string.
+		squeeze := func(text string) string {
+			return strings.Join(strings.Fields(strings.NewReplacer(`"`, "", "'", "", `\`, "").Replace(text)), "")
+		}
+		return "", strings.Contains(expected, " #") && squeeze(result) != squeeze(expected)
+	case nil:
+		return "null", strings.HasPrefix(expected, "#")
+	case bool:
+		return "bool", false
+	case data.Map:
+		return "map", false
+	case []any:
+		return "list", false
+	}
+	return "number", data.Text(result) != strings.TrimSpace(expected)
+}

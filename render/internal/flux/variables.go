@@ -1,0 +1,63 @@
+package flux
+
+import (
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"renderlint/internal/data"
+	"renderlint/render/facts"
+	"renderlint/render/internal/output"
+	"renderlint/render/internal/world"
+)
+
+// variables are those of one Kustomization's postBuild.
+type variables struct {
+	facts.Variables
+	values map[string]string
+	// secret marks those that come from a Secret, whose values are never shown.
+	secret map[string]bool
+}
+
+// strictSince is the Flux release from which an undefined variable is an error.
+var strictSince = semver.MustParse("2.9.0")
+
+func (f *Follower) variablesOf(unit *world.Unit, out *output.Output) *variables {
+	v := &variables{values: map[string]string{}, secret: map[string]bool{}}
+	v.Defined = map[string]facts.Ref{}
+	version, err := semver.NewVersion(f.Config.FluxVersion)
+	v.Strict = err != nil || !version.LessThan(strictSince)
+	define := func(name, value string, at facts.Ref, secret bool) {
+		v.values[name], v.Defined[name], v.secret[name] = strings.ReplaceAll(value, "\n", ""), at, secret
+	}
+	for name, value := range f.Config.External.Variables {
+		text := facts.Unknown(name)
+		if value != nil {
+			text = *value
+		}
+		define(name, text, facts.Ref{File: f.Config.File, Line: f.Config.Line("external", "variables", name)}, false)
+	}
+	postBuild := data.MapAt(unit.Spec, "postBuild")
+	for i, from := range data.List(postBuild, "substituteFrom") {
+		key := reference(unit, from)
+		holder := f.world.Holder(key)
+		if holder == nil || holder.Open {
+			v.Open = true
+		}
+		if holder == nil {
+			if !data.Bool(from, "optional") {
+				out.Skip(facts.SkipUnknown, output.Spec("postBuild", "substituteFrom", i),
+					"%s %s is not in Git, so its variables are unknown; describe it under external.objects", key.Kind, key.Name)
+			}
+			continue
+		}
+		for name, value := range holder.Values {
+			define(name, value, holder.At(name), key.Kind == "Secret")
+		}
+	}
+	for name := range data.MapAt(postBuild, "substitute") {
+		define(name, data.Text(postBuild, "substitute", name), unit.At.Field("spec", "postBuild", "substitute", name), false)
+	}
+	v.Runs = len(v.values) > 0 || v.Open || postBuild["substituteStrategy"] == "Always"
+	return v
+}

@@ -1,0 +1,92 @@
+package kube
+
+import (
+	"encoding/base64"
+	"regexp"
+	"strings"
+
+	"renderlint/internal/data"
+	"renderlint/render/facts"
+)
+
+func hasBraces(text string) bool {
+	return strings.Contains(text, "{{") || strings.Contains(text, "{%") || strings.Contains(text, "{ {")
+}
+
+func hasDollars(text string) bool {
+	return strings.Contains(text, "${") || strings.Contains(text, "$$") || strings.Contains(text, "$(")
+}
+
+func hasEither(text string) bool {
+	return strings.ContainsAny(text, "{$") && (hasBraces(text) || hasDollars(text))
+}
+
+// Texts lists an object's strings that seem to hold a template, and those that
+// seem to hold a variable. Policies go through these, not through all objects.
+func Texts(object *facts.Object) (braces, dollars []facts.Text) {
+	isSecret := IsSecret(object.Manifest)
+	if object.Kind == "CustomResourceDefinition" || (!isSecret && !data.AnyString(object.Manifest, hasEither)) {
+		return nil, nil
+	}
+	data.Walk(object.Manifest, func(path data.Path, value any) bool {
+		text, isString := value.(string)
+		if isString && isSecret && IsSecretValue(path) {
+			if path[0] == "data" {
+				text = DecodeSecretValue(text)
+			}
+			text = Skeleton(text)
+		}
+		if hasBraces(text) {
+			braces = append(braces, facts.Text{Object: object.ID, Path: data.Extend(path), Text: text})
+		}
+		if hasDollars(text) {
+			dollars = append(dollars, facts.Text{Object: object.ID, Path: data.Extend(path), Text: text})
+		}
+		return true
+	})
+	return braces, dollars
+}
+
+// IsSecretValue reports whether a path of a Secret leads into its values.
+func IsSecretValue(path data.Path) bool {
+	return len(path) > 0 && (path[0] == "data" || path[0] == "stringData")
+}
+
+// What is kept of a secret text: template actions, variable names, and SQL's dollar quotes.
+var skeletonParts = regexp.MustCompile("\\{\\{-? *(`[^`]*`|\"(\\\\.|[^\"\\\\\n])*\"|[^{}\n])* *-?\\}\\}|\\$+\\{[\\w.-]+(:?[=?+-][^{}\n]*)?\\}|(^|\\s)\\$\\$(\\s|;|$)")
+
+var defaultValue = regexp.MustCompile(`(\$\{\w+(:[=?+-]|=))[^{}]*\}`)
+
+// Skeleton returns a secret text with everything but its template actions and
+// variables taken out, so that rules can judge those.
+func Skeleton(text string) string {
+	if !hasEither(text) {
+		return ""
+	}
+	return defaultValue.ReplaceAllString(strings.Join(skeletonParts.FindAllString(text, -1), " "), "$1…}")
+}
+
+// MaskSecret returns a Secret with placeholders for its values. Empty values stay empty.
+func MaskSecret(manifest data.Map) data.Map {
+	return data.MapLeaves(manifest, func(path data.Path, value any) any {
+		isLastApplied := len(path) == 3 && path[2] == "kubectl.kubernetes.io/last-applied-configuration"
+		if (!IsSecretValue(path) && !isLastApplied) || value == nil || value == "" {
+			return value
+		}
+		placeholder := facts.Masked(data.Dotted(path[1:]))
+		if path[0] == "data" {
+			return base64.StdEncoding.EncodeToString([]byte(placeholder))
+		}
+		return placeholder
+	}).(data.Map)
+}
+
+// MaskStrings returns a value with placeholders for all its strings and numbers.
+func MaskStrings(value any) any {
+	return data.MapLeaves(value, func(path data.Path, leaf any) any {
+		if _, isBool := leaf.(bool); isBool || leaf == nil || leaf == "" {
+			return leaf
+		}
+		return facts.Masked(data.Dotted(path))
+	})
+}

@@ -1,0 +1,107 @@
+package sops
+
+import (
+	"encoding/base64"
+	"path"
+	"regexp"
+	"strings"
+
+	upstream "github.com/getsops/sops/v3"
+
+	"renderlint/internal/data"
+	"renderlint/internal/parallel"
+	"renderlint/internal/yamlnode"
+	"renderlint/render/facts"
+	"renderlint/render/internal/tree"
+)
+
+// ConfigName is the file that holds creation rules.
+const ConfigName = ".sops.yaml"
+
+// CreationRules finds the rule by which sops would encrypt a file. The
+// library's own look-up reads the disk and sets up key services.
+type CreationRules struct {
+	Files tree.FS
+	rules parallel.Once[string, []creationRule]
+}
+
+type creationRule struct {
+	at      facts.Ref
+	pattern *regexp.Regexp
+	region  upstream.Metadata
+}
+
+func (c *CreationRules) nearest(dir string) []creationRule {
+	return c.rules.Get(dir, func() []creationRule {
+		name := path.Join(dir, ConfigName)
+		text, err := c.Files.Read(name)
+		if err != nil && dir != "." {
+			return c.nearest(path.Dir(dir))
+		}
+		documents, _ := yamlnode.Mappings(text)
+		var rules []creationRule
+		for _, document := range documents {
+			for i, rule := range data.List(document, "creation_rules") {
+				if pattern, err := regexp.Compile(data.String(rule, "path_regex")); err == nil {
+					rules = append(rules, creationRule{facts.Ref{File: name, Path: data.Path{"creation_rules", i}}, pattern, regionOf(rule)})
+				}
+			}
+		}
+		return rules
+	})
+}
+
+func regionOf(rule any) upstream.Metadata {
+	region := upstream.Metadata{
+		EncryptedRegex:          data.String(rule, "encrypted_regex"),
+		UnencryptedRegex:        data.String(rule, "unencrypted_regex"),
+		EncryptedSuffix:         data.String(rule, "encrypted_suffix"),
+		UnencryptedSuffix:       data.String(rule, "unencrypted_suffix"),
+		EncryptedCommentRegex:   data.String(rule, "encrypted_comment_regex"),
+		UnencryptedCommentRegex: data.String(rule, "unencrypted_comment_regex"),
+	}
+	if region.EncryptedRegex+region.UnencryptedRegex+region.EncryptedSuffix+region.UnencryptedSuffix+
+		region.EncryptedCommentRegex+region.UnencryptedCommentRegex == "" {
+		region.UnencryptedSuffix = upstream.DefaultUnencryptedSuffix
+	}
+	return region
+}
+
+// Unsealed describes a plain file that a creation rule matches, or returns nil.
+func (c *CreationRules) Unsealed(name string) *facts.Unsealed {
+	for _, rule := range c.nearest(path.Dir(name)) {
+		if rule.pattern.MatchString(tree.Below(name, path.Dir(rule.at.File))) {
+			return c.apply(rule, name)
+		}
+	}
+	return nil
+}
+
+var onlyVariables = regexp.MustCompile(`^(\s*\$\{[^}]*\})+\s*$`)
+
+func (c *CreationRules) apply(rule creationRule, name string) *facts.Unsealed {
+	text, err := c.Files.Read(name)
+	if err != nil || yamlnode.CheckLimits(text) != nil {
+		return nil
+	}
+	documents, err := FormatOf(name).store().LoadPlainFile(yamlnode.UTF8(text))
+	if err != nil {
+		return nil
+	}
+	leaves := leavesOf(upstream.Tree{Branches: documents, Metadata: rule.region})
+	secrets := secretDocuments(leaves)
+	file := &facts.Unsealed{Rule: rule.at}
+	for _, found := range leaves {
+		text, _ := found.value.(string)
+		decoded, _ := base64.StdEncoding.DecodeString(text)
+		if !found.inRegion || found.isEmpty() || onlyVariables.MatchString(text) || Detect(decoded) != "" ||
+			strings.Contains(text, ciphertextPrefix) {
+			continue
+		}
+		file.Values = append(file.Values, found.place())
+		if secrets[found.document] && found.isSecretData() {
+			file.SecretValues = append(file.SecretValues, found.place())
+		}
+	}
+	return file
+}
