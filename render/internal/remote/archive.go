@@ -18,9 +18,12 @@ import (
 // Limits on one archive.
 const (
 	MaxDownloadSize = 128 << 20
-	maxUnpackedSize = 256 << 20
-	maxArchiveFiles = 100_000
+	MaxUnpackedSize = 256 << 20
+	MaxArchiveFiles = 100_000
 )
+
+// ErrArchiveTooLarge reports files that are too many or too large to hold in memory.
+var ErrArchiveTooLarge = fmt.Errorf("archive is over the limit of %d MiB or %d files", MaxUnpackedSize>>20, MaxArchiveFiles)
 
 // Unpack reads a gzipped tar archive into memory. Links are left out.
 func Unpack(archive []byte, source string) (tree.FS, error) {
@@ -42,8 +45,8 @@ func Unpack(archive []byte, source string) (tree.FS, error) {
 		if strings.HasPrefix(name, "/") || slices.Contains(strings.Split(name, "/"), "..") {
 			return nil, fmt.Errorf("archive entry %q leads out of the archive", header.Name)
 		}
-		if size += header.Size; header.Size > maxUnpackedSize || size > maxUnpackedSize || count >= maxArchiveFiles {
-			return nil, fmt.Errorf("archive is over the limit of %d MiB or %d files", maxUnpackedSize>>20, maxArchiveFiles)
+		if size += header.Size; header.Size > MaxUnpackedSize || size > MaxUnpackedSize || count >= MaxArchiveFiles {
+			return nil, ErrArchiveTooLarge
 		}
 		if header.Typeflag != tar.TypeReg {
 			continue

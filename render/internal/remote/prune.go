@@ -3,6 +3,7 @@ package remote
 import (
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,6 +19,9 @@ type usage struct {
 
 // NoteUse records that the repository at root needs exactly these requests.
 func (s *Store) NoteUse(root string, requests []Request) error {
+	if s.dir == "" {
+		return errNoFolder
+	}
 	used := usage{Root: root, Keys: []string{}}
 	for _, request := range requests {
 		used.Keys = append(used.Keys, request.key())
@@ -31,6 +35,9 @@ const settleTime = 10 * time.Minute
 
 // Prune removes the entries that no repository still on this machine uses.
 func (s *Store) Prune() (removed int, err error) {
+	if s.dir == "" {
+		return 0, errNoFolder
+	}
 	needed := s.neededKeys()
 	keptBlobs, droppedBlobs := map[string]bool{}, map[string]bool{}
 	records, _ := os.ReadDir(filepath.Join(s.dir, "records"))
@@ -65,7 +72,7 @@ func (s *Store) neededKeys() map[string]bool {
 		if text, err := os.ReadFile(name); err != nil || json.Unmarshal(text, &used) != nil {
 			continue
 		}
-		if _, err := os.Stat(used.Root); err != nil {
+		if _, err := os.Stat(used.Root); errors.Is(err, fs.ErrNotExist) {
 			_ = os.Remove(name) // it only costs a look next time
 			continue
 		}

@@ -52,15 +52,26 @@ func Chart(repository, name, version string) Request {
 }
 
 var (
-	userInfo  = regexp.MustCompile(`^([a-z+]+://)[^/@]*:[^/@]*@`)
-	urlPrefix = regexp.MustCompile(`^([a-z+]+://)?([^/@]*@)?`)
+	urlPrefix = regexp.MustCompile(`^([a-z+]+://)?([^/]*@)?`)
 	scpColon  = regexp.MustCompile(`^([^/:]+):(22/|443/)?`)
 	hostPort  = regexp.MustCompile(`^[^/:]+:\d+/`)
 )
 
+// userInfo also matches a password with an unescaped "/", which is not a port and a path.
+var userInfo = regexp.MustCompile(`^([a-zA-Z+]+://)([^/]*|[^/@:\[]*:\d*[^/\d][^@]*)@`)
+
+// withoutCredentials keeps only an SSH user's name. Elsewhere a lone name is often a token.
+func withoutCredentials(url string) string {
+	match := userInfo.FindStringSubmatch(url)
+	if match == nil || (strings.Contains(match[1], "ssh") && !strings.Contains(match[2], ":")) {
+		return url
+	}
+	return match[1] + url[len(match[0]):]
+}
+
 // String names the source for people, without any password in its URL.
 func (r Request) String() string {
-	text := userInfo.ReplaceAllString(r.URL, "$1")
+	text := withoutCredentials(r.URL)
 	if r.Chart != "" {
 		text += "/" + r.Chart
 	}

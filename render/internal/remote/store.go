@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"sync"
 
 	"renderlint/internal/atomicfile"
 	"renderlint/internal/parallel"
@@ -18,12 +19,19 @@ import (
 // formatFolder carries the version of the store's layout. docs/fetch.md describes it.
 const formatFolder = "v1"
 
+var errNoFolder = errors.New("there is no cache folder; set --cache-dir")
+
 // Store is the cache of fetched sources. Content lies in blobs named by their
 // digest, and a record ties each request to one. Every file is written
 // atomically, the blob first, so a reader sees a whole entry or none.
 type Store struct {
 	dir   string
-	trees parallel.Once[Record, tree.FS]
+	trees parallel.Once[Record, *openedTree]
+}
+
+type openedTree struct {
+	mutex sync.Mutex
+	files tree.FS
 }
 
 // Record says what a request resolved to.
@@ -87,18 +95,17 @@ func (s *Store) Open(request Request) tree.FS {
 	if !found {
 		return nil
 	}
-	if _, err := os.Stat(s.blobPath(record.SHA256)); err != nil {
-		return nil // not remembered, since a fetch may bring it
-	}
-	return s.trees.Get(record, func() tree.FS {
-		content := s.content(record)
-		if content == nil {
-			return nil
+	opened := s.trees.Get(record, func() *openedTree { return &openedTree{} })
+	opened.mutex.Lock()
+	defer opened.mutex.Unlock()
+	// A failure is not remembered, since a fetch may bring or mend the blob.
+	if opened.files == nil {
+		if content := s.content(record); content != nil {
+			request.Version = record.Resolved
+			opened.files, _ = asTree(request, content)
 		}
-		request.Version = record.Resolved
-		files, _ := asTree(request, content)
-		return files
-	})
+	}
+	return opened.files
 }
 
 func asTree(request Request, content []byte) (tree.FS, error) {
@@ -111,13 +118,13 @@ func asTree(request Request, content []byte) (tree.FS, error) {
 // Put stores the content of a request. It refuses an archive that Open could not read.
 func (s *Store) Put(request Request, resolved string, content []byte) error {
 	if s.dir == "" {
-		return errors.New("there is no cache folder; set --cache-dir")
+		return errNoFolder
 	}
 	if _, err := asTree(request, content); err != nil {
 		return err
 	}
 	key := request.key()
-	request.URL = userInfo.ReplaceAllString(request.URL, "$1")
+	request.URL = withoutCredentials(request.URL)
 	record := Record{Request: request, Resolved: resolved, SHA256: Digest(content)}
 	text, _ := json.MarshalIndent(record, "", "  ")
 	if err := write(s.blobPath(record.SHA256), content); err != nil {
