@@ -3,6 +3,9 @@ package config
 
 import (
 	"fmt"
+	"strings"
+
+	"github.com/fluxcd/pkg/sourceignore/gitignore"
 
 	"renderlint/internal/yamlnode"
 )
@@ -98,4 +101,13 @@ func (c *Config) Line(path ...any) int {
 // Errorf returns an error that names the file and the line of a field.
 func (c *Config) Errorf(path []any, format string, arguments ...any) error {
 	return fmt.Errorf("%s:%d: %s", c.File, c.Line(path...), fmt.Sprintf(format, arguments...))
+}
+
+// Matches reports whether patterns in gitignore syntax cover a file.
+func Matches(patterns []string, file string) bool {
+	parsed := make([]gitignore.Pattern, len(patterns))
+	for i, pattern := range patterns {
+		parsed[i] = gitignore.ParsePattern(strings.TrimPrefix(pattern, "./"), nil)
+	}
+	return gitignore.NewMatcher(parsed).Match(strings.Split(file, "/"), false)
 }

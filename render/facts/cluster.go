@@ -27,8 +27,9 @@ type Cluster struct {
 	Readers   []Reader   `json:"readers"`
 	// Revisions is filled only when there is a base commit to compare with.
 	Revisions []*Revision `json:"revisions"`
-	// Files is filled only in the one pseudo-cluster that file-level rules see.
-	Files []*File `json:"files"`
+	// Files and Suppressions are filled only in a pseudo-cluster that stands for the repository.
+	Files        []*File       `json:"files"`
+	Suppressions []Suppression `json:"suppressions"`
 
 	// Ordered lists the units with each parent before its children.
 	Ordered []*Unit `json:"-"`

@@ -88,6 +88,16 @@ type Outline struct {
 	APIVersion string `json:"apiVersion"`
 	Kind       string `json:"kind"`
 	Name       string `json:"name"`
-	// Fields lists the paths of its spec, down to three levels, joined with dots.
+	// Fields lists the keys of its spec, and the paths below spec.chart joined with dots.
 	Fields []string `json:"fields"`
+}
+
+// Suppression is an ignore comment, or an entry of the configuration's ignore list.
+type Suppression struct {
+	At   Ref    `json:"at"`
+	Rule string `json:"rule"`
+	// Used is set if it suppressed a finding, or if its rule could not run.
+	Used bool `json:"used"`
+	// Nearest is the most similar rule id, set only if Rule is none.
+	Nearest string `json:"nearest"`
 }

@@ -29,6 +29,8 @@ const (
 	UnitOverlay   = "overlay"
 	UnitManifests = "manifests"
 	UnitGitPath   = "git-path"
+	// UnitExternal holds what the configuration says is made outside Git.
+	UnitExternal = "external"
 )
 
 // Unit is what one applier renders in one go: a Flux Kustomization, a

@@ -151,3 +151,8 @@ func (f *Follower) markInherited(unit *world.Unit) {
 func changesPatches(change facts.Change) bool {
 	return data.HasPrefix(change.Path, data.Path{"spec", "patches"}) || data.HasPrefix(change.Path, data.Path{"spec", "postRenderers"})
 }
+
+// UsesBootstrapSource reports whether a Kustomization reads the source that flux bootstrap makes.
+func UsesBootstrapSource(manifest data.Map) bool {
+	return data.Text(manifest, "spec", "sourceRef", "name") == "flux-system"
+}

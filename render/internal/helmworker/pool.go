@@ -114,7 +114,7 @@ func (p *Pool) take() (*worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	process := exec.Command(program) //nolint:gosec,noctx // Our own binary; it outlives the task that starts it.
+	process := exec.Command(program) // Our own binary; it outlives the task that starts it.
 	// It gets none of our environment, so no key or token is within a template's reach.
 	process.Env = []string{roleVariable + "=" + role, "GOMAXPROCS=2", "TZ=UTC", "GOCOVERDIR=" + os.Getenv("GOCOVERDIR")}
 	input, inErr := process.StdinPipe()

@@ -13,14 +13,17 @@ import (
 
 // Graph tells without building which files each kustomization names.
 type Graph struct {
-	Files tree.FS
-	nodes parallel.Once[string, *Node]
+	Files   tree.FS
+	nodes   parallel.Once[string, *Node]
+	reaches parallel.Once[string, map[string]bool]
 }
 
 // Node is what one kustomization names. Paths are those of the tree.
 type Node struct {
 	File      string
 	Component bool
+	// Foreign is set if the file is some other object, such as a Flux Kustomization.
+	Foreign bool
 	// Folders are the kustomizations that it includes.
 	Folders []string
 	// Named are the files in any of its fields, also through plugin configurations.
@@ -44,6 +47,7 @@ func (g *Graph) Node(dir string) *Node {
 		node := &Node{File: file}
 		for _, document := range g.mappings(file) {
 			node.Component = document["kind"] == "Component"
+			node.Foreign = document["spec"] != nil
 			g.addNames(node, dir, document, true)
 		}
 		return node
@@ -97,6 +101,10 @@ func (g *Graph) addNames(node *Node, dir string, document data.Map, followPlugin
 // Reach returns the files that building a folder would read. A folder with no
 // kustomization is taken as Flux takes it.
 func (g *Graph) Reach(dir string) map[string]bool {
+	return g.reaches.Get(dir, func() map[string]bool { return g.reach(dir) })
+}
+
+func (g *Graph) reach(dir string) map[string]bool {
 	reached := map[string]bool{}
 	var visit func(dir string)
 	visit = func(dir string) {

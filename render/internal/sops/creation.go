@@ -67,21 +67,25 @@ func regionOf(rule any) upstream.Metadata {
 	return region
 }
 
-// Unsealed describes a plain file that a creation rule matches, or returns nil.
-func (c *CreationRules) Unsealed(name string) *facts.Unsealed {
+func (c *CreationRules) ruleFor(name string) *creationRule {
 	for _, rule := range c.nearest(path.Dir(name)) {
 		if rule.pattern.MatchString(tree.Below(name, path.Dir(rule.at.File))) {
-			return c.apply(rule, name)
+			return &rule
 		}
 	}
 	return nil
 }
 
+// Covers reports whether a creation rule matches a file.
+func (c *CreationRules) Covers(name string) bool { return c.ruleFor(name) != nil }
+
 var onlyVariables = regexp.MustCompile(`^(\s*\$\{[^}]*\})+\s*$`)
 
-func (c *CreationRules) apply(rule creationRule, name string) *facts.Unsealed {
+// Unsealed describes a plain file that a creation rule matches, or returns nil.
+func (c *CreationRules) Unsealed(name string) *facts.Unsealed {
+	rule := c.ruleFor(name)
 	text, err := c.Files.Read(name)
-	if err != nil || yamlnode.CheckLimits(text) != nil {
+	if rule == nil || err != nil || yamlnode.CheckLimits(text) != nil {
 		return nil
 	}
 	documents, err := FormatOf(name).store().LoadPlainFile(yamlnode.UTF8(text))

@@ -158,7 +158,7 @@ func (k *Keyring) unwrap(master keys.MasterKey) []byte {
 func (k *Keyring) gpgDecrypt(message string) []byte {
 	ctx, cancel := context.WithTimeout(context.Background(), gpgTimeLimit)
 	defer cancel()
-	//nolint:gosec // The program is the user's choice, never the repository's.
+	// The program is the user's choice, never the repository's.
 	gpg := exec.CommandContext(ctx, cmp.Or(k.getenv(pgp.SopsGpgExecEnv), "gpg"), "--homedir", k.gpgHome(),
 		"--batch", "--no-tty", "--pinentry-mode", "error", "--disable-dirmngr", "--decrypt")
 	gpg.Stdin = strings.NewReader(message)

@@ -43,9 +43,6 @@ func newIndex(previous *World) index {
 	return index{objects: map[Key]*facts.Object{}, holders: map[Key]*Holder{}, previous: previous, missed: &sync.Map{}}
 }
 
-// UnitExternal is the kind of the unit that holds what the configuration says is made outside Git.
-const UnitExternal = "external"
-
 func (x *index) add(unit *Unit, object *facts.Object) {
 	key := Key{unit.Destination, object.Kind, object.Namespace, object.Name}
 	switch {
@@ -60,7 +57,7 @@ func (x *index) add(unit *Unit, object *facts.Object) {
 		}
 	case object.Group == "" && object.Kind == "ConfigMap":
 		values := kube.Data(object.Manifest)
-		x.hold(key, Holder{object, values, len(values) == 0 && unit.Kind == UnitExternal})
+		x.hold(key, Holder{object, values, len(values) == 0 && unit.Kind == facts.UnitExternal})
 	}
 	for _, producer := range kube.Producers(object) {
 		holder := Holder{Object: object, Values: map[string]string{}, Open: producer.Open}

@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/rego"
+	"github.com/open-policy-agent/opa/v1/types"
+
+	"renderlint/internal/data"
+	"renderlint/internal/fluxvars"
+	"renderlint/internal/gotemplate"
+	"renderlint/internal/nearest"
+	"renderlint/render/facts"
+)
+
+// register adds a built-in whose arguments and result are plain data. A nil result is undefined.
+func register(name string, arity int, result types.Type, compute func(arguments []any) any) {
+	declaration := types.NewFunction(slices.Repeat([]types.Type{types.A}, arity), result)
+	rego.RegisterBuiltinDyn(&rego.Function{Name: name, Decl: declaration}, func(_ rego.BuiltinContext, terms []*ast.Term) (*ast.Term, error) {
+		arguments := make([]any, arity)
+		for i := range arguments {
+			arguments[i] = plain(terms[i].Value)
+		}
+		if value := compute(arguments); value != nil {
+			return valueOf(value), nil
+		}
+		return nil, nil
+	})
+}
+
+// plain converts one of OPA's values to decoded data. A set becomes a list.
+func plain(value ast.Value) any {
+	switch value := value.(type) {
+	case ast.String:
+		return string(value)
+	case ast.Boolean:
+		return bool(value)
+	case ast.Number:
+		if integer, isInteger := value.Int64(); isInteger {
+			return integer
+		}
+		number, _ := value.Float64()
+		return number
+	case ast.Object:
+		mapping := make(data.Map, value.Len())
+		value.Foreach(func(key, child *ast.Term) { mapping[data.Text(plain(key.Value))] = plain(child.Value) })
+		return mapping
+	case interface{ Foreach(func(*ast.Term)) }:
+		list := []any{}
+		value.Foreach(func(item *ast.Term) { list = append(list, plain(item.Value)) })
+		return list
+	}
+	return nil
+}
+
+// docs/policies.md describes the built-ins.
+func init() {
+	register("renderlint.template", 2, types.A, analyseTemplate)
+	register("renderlint.variables", 1, types.A, func(arguments []any) any { return fluxvars.Find(data.String(arguments, 0)) })
+	register("renderlint.dotted", 1, types.S, func(arguments []any) any { return data.Dotted(data.List(arguments, 0)) })
+	register("renderlint.unknown", 1, types.B, func(arguments []any) any { return data.AnyString(arguments[0], facts.HasPlaceholder) })
+	register("renderlint.distance", 2, types.N, func(arguments []any) any {
+		return nearest.Distance(data.String(arguments, 0), data.String(arguments, 1))
+	})
+	register("renderlint.nearest", 2, types.A, func(arguments []any) any {
+		candidates := append(data.Strings(arguments, 1), data.Keys(data.MapAt(arguments, 1))...)
+		if len(candidates) == 0 {
+			return nil
+		}
+		name, distance := nearest.Name(data.String(arguments, 0), candidates)
+		return data.Map{"name": name, "distance": distance}
+	})
+}
+
+func analyseTemplate(arguments []any) any {
+	text := data.String(arguments, 0)
+	options := gotemplate.Options{
+		Variables:  data.Strings(arguments, 1, "variables"),
+		Delimiters: gotemplate.Delimiters{Left: data.String(arguments, 1, "delimiters", 0), Right: data.String(arguments, 1, "delimiters", 1)},
+	}
+	analysis := data.Map{
+		"actions": gotemplate.Actions(text, options.Delimiters), "calls": []any{}, "references": []any{}, "escapes": []any{}, "whole": false,
+	}
+	parsed, fault := gotemplate.Parse(text, options)
+	if fault != nil {
+		analysis["error"] = fault
+		return analysis
+	}
+	analysis["calls"], analysis["escapes"] = parsed.Calls(), parsed.Escapes()
+	analysis["references"], analysis["whole"] = parsed.References()
+	return analysis
+}
+
+// forbidden are the built-ins that can open a connection or read the disk.
+var forbidden = []string{"http.send", "net.lookup_ip_addr", "json.match_schema", "json.verify_schema"}
+
+func capabilities(forTests bool) *ast.Capabilities {
+	allowed := ast.CapabilitiesForThisVersion()
+	allowed.AllowNet = []string{}
+	allowed.Builtins = slices.DeleteFunc(allowed.Builtins, func(builtin *ast.Builtin) bool {
+		return slices.Contains(forbidden, builtin.Name) || (builtin.Name == renderBuiltin && !forTests)
+	})
+	return allowed
+}

@@ -1,0 +1,121 @@
+package lint
+
+// Severity says how bad a finding is.
+type Severity string
+
+// The severities, from the worst down.
+const (
+	// Error is certainly broken, or silently not applied.
+	Error Severity = "error"
+	// Warning is probably broken, or works today and loses a later change.
+	Warning Severity = "warning"
+	// Note is advice.
+	Note Severity = "note"
+)
+
+var ranks = map[Severity]int{Note: 1, Warning: 2, Error: 3}
+
+// Valid reports whether s is one of the three severities.
+func (s Severity) Valid() bool { return ranks[s] > 0 }
+
+// AtLeast reports whether s is as bad as other, or worse.
+func (s Severity) AtLeast(other Severity) bool { return ranks[s] >= ranks[other] }
+
+// Report is the outcome of a check. Its JSON form is that of `renderlint check --format json`.
+type Report struct {
+	Version  int       `json:"version"`
+	Findings []Finding `json:"findings"`
+	Skipped  []Skip    `json:"skipped"`
+	Summary  Summary   `json:"summary"`
+}
+
+// Finding is one mistake, at the line to edit. The path is relative to the
+// root. Lines and columns count from 1, columns in characters.
+type Finding struct {
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	Message  string   `json:"message"`
+	Help     string   `json:"help"`
+	File     string   `json:"file"`
+	Line     int      `json:"line"`
+	Column   int      `json:"column"`
+	// EndColumn is the first column after the text at fault.
+	EndColumn int       `json:"endColumn"`
+	Object    *Object   `json:"object,omitempty"`
+	Related   []Related `json:"related"`
+	// Clusters names each cluster in which the mistake shows.
+	Clusters []string `json:"clusters"`
+	// Fingerprint stays the same when lines move.
+	Fingerprint string `json:"fingerprint"`
+
+	// Excerpt is the line, with secrets starred out.
+	Excerpt string `json:"-"`
+	// Source says what renders the object, such as "HelmRelease shop/shop (apps/release.yaml:4)".
+	Source string `json:"-"`
+	// Stalls has the ids of the objects and units whose changes the mistake keeps from the cluster.
+	Stalls []string `json:"-"`
+	// Replacements are texts that may mend the mistake in place of the columns.
+	// [Linter.Fix] tells which of them does.
+	Replacements []string `json:"-"`
+}
+
+// Object identifies a Kubernetes object.
+type Object struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace"`
+	Name       string `json:"name"`
+}
+
+// String gives the kind, the namespace and the name.
+func (o Object) String() string {
+	if o.Namespace == "" {
+		return o.Kind + " " + o.Name
+	}
+	return o.Kind + " " + o.Namespace + "/" + o.Name
+}
+
+// Related is another place that a finding involves.
+type Related struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column"`
+	Message string `json:"message"`
+	// External is set if the file is in a fetched source, and not in the repository.
+	External bool `json:"external,omitempty"`
+}
+
+// Skip is something that was not rendered or decrypted.
+type Skip struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Reason string `json:"reason"`
+	// Kind is remote, key, plugin, unknown or unsupported.
+	Kind string `json:"kind"`
+	// Accepted is set if the configuration accepts it, or if it is the base's.
+	Accepted bool `json:"accepted"`
+}
+
+// Summary counts what was checked and found, also below the severity shown.
+type Summary struct {
+	Objects    int `json:"objects"`
+	Errors     int `json:"errors"`
+	Warnings   int `json:"warnings"`
+	Notes      int `json:"notes"`
+	Suppressed int `json:"suppressed"`
+	Clusters   int `json:"clusters"`
+	// Existing counts the findings that were hidden because the base has them too.
+	Existing int `json:"existing"`
+	// NotDeployed counts the manifests that no entry point reaches.
+	NotDeployed int `json:"notDeployed"`
+}
+
+// Count returns the number of findings of a severity or worse.
+func (s Summary) Count(lowest Severity) (count int) {
+	for severity, number := range map[Severity]int{Error: s.Errors, Warning: s.Warnings, Note: s.Notes} {
+		if severity.AtLeast(lowest) {
+			count += number
+		}
+	}
+	return count
+}

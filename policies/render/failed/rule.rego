@@ -1,0 +1,39 @@
+# METADATA
+# title: Something does not render
+# description: |
+#   A Kustomize build, a Helm render or the parsing of a file fails, and no more specific rule says why.
+#   The controller fails in the same way and applies nothing from that entry point.
+#
+#   A failure that an unknown input may have caused is listed as skipped, and so is a chart that nothing
+#   refers to and that only asks for values.
+# custom:
+#   severity: error
+#   fix: Mend the file or the entry that the message names.
+package renderlint.rules.render.failed
+
+findings contains finding if {
+	some failure in input.failures
+	finding := {
+		"message": failure.message,
+		"help": object.get(help, failure.cause, "mend this line; `renderlint render` shows what is left"),
+		"at": failure.at,
+		"related": [{"at": at, "message": "involved in the failure"} | some at in failure.related],
+		"unit": failure.unit,
+		"topics": [failure.id],
+		"mendable": true,
+	}
+}
+
+help := {
+	"missing": "correct the path, or commit the file",
+	"syntax": "correct the syntax",
+	"not-an-object": "move the file, add it to .sourceignore, or list the resources in a kustomization.yaml",
+	"duplicate": "keep one of the two, or list one under patches",
+	"patch": "make the patch agree with its object, or give it a target",
+	"cycle": "remove the entry that closes the cycle",
+	"template": "correct the expression, or set the value that it needs",
+	"required": "set the value that the chart asks for",
+	"schema": "correct the value",
+	"output": "check the indentation and quoting of what this line prints",
+	"limit": "remove the loop or the recursion; docs/security.md lists the limits",
+}

@@ -1,0 +1,112 @@
+// Package assemble turns rendered worlds into the facts that policies see. It
+// is the boundary at which the values of Secrets are masked.
+package assemble
+
+import (
+	"slices"
+
+	"renderlint/internal/parallel"
+	"renderlint/render/facts"
+	"renderlint/render/internal/kube"
+	"renderlint/render/internal/memo"
+	"renderlint/render/internal/world"
+)
+
+// Clusters splits each world by destination and gathers its facts. It masks
+// Secrets unless reveal is set, and returns the unmasked manifests by object id.
+func Clusters(worlds []*world.World, reveal bool) (clusters []*facts.Cluster, unmasked map[string]map[string]any) {
+	markMatchesSomewhere(worlds)
+	clusters = slices.Concat(parallel.Map(worlds, split)...)
+	unmasked = map[string]map[string]any{}
+	for _, cluster := range clusters {
+		for _, id := range cluster.Kinds["Secret"] {
+			if object := cluster.Objects[id]; kube.IsSecret(object.Manifest) && !reveal {
+				unmasked[id], object.Manifest = object.Manifest, kube.MaskSecret(object.Manifest)
+			}
+		}
+	}
+	return clusters, unmasked
+}
+
+// NewCluster returns a cluster with nothing in it.
+func NewCluster(name string) *facts.Cluster {
+	return &facts.Cluster{
+		Name: name, Units: map[string]*facts.Unit{}, Objects: map[string]*facts.Object{},
+		Kinds: map[string][]string{}, Charts: map[string]*facts.Chart{},
+	}
+}
+
+func split(w *world.World) (clusters []*facts.Cluster) {
+	byDestination := map[string]*facts.Cluster{}
+	for _, unit := range w.Units {
+		cluster := byDestination[unit.Destination]
+		if cluster == nil {
+			if cluster = NewCluster(w.Name); unit.Destination != "" {
+				cluster.Name += " → " + unit.Destination
+			}
+			byDestination[unit.Destination], clusters = cluster, append(clusters, cluster)
+		}
+		addUnit(cluster, unit)
+	}
+	return clusters
+}
+
+func addUnit(cluster *facts.Cluster, unit *world.Unit) {
+	cluster.Units[unit.ID], cluster.Ordered = unit.Unit, append(cluster.Ordered, unit.Unit)
+	cluster.Releases = append(cluster.Releases, unit.Releases...)
+	cluster.Patches = append(cluster.Patches, unit.Patches...)
+	cluster.Failures = append(cluster.Failures, unit.Failures...)
+	cluster.Encrypted = append(cluster.Encrypted, unit.Encrypted...)
+	cluster.Substitutions = append(cluster.Substitutions, unit.Substitutions...)
+	for key, chart := range unit.Charts {
+		cluster.Charts[key] = chart
+	}
+	for _, release := range unit.Releases {
+		if release.Chart == "" && unit.Declaration != "" {
+			cluster.Readers = append(cluster.Readers, kube.ReadersInValues(release, unit.Declaration)...)
+		}
+	}
+	for _, object := range unit.Objects {
+		cluster.Objects[object.ID] = object
+		cluster.Kinds[object.Kind] = append(cluster.Kinds[object.Kind], object.ID)
+		cluster.Producers = append(cluster.Producers, kube.Producers(object)...)
+		cluster.Readers = append(cluster.Readers, kube.Readers(object)...)
+		braces, dollars := kube.Texts(object)
+		cluster.Braces, cluster.Dollars = append(cluster.Braces, braces...), append(cluster.Dollars, dollars...)
+	}
+}
+
+// markMatchesSomewhere joins the builds that share a patch, which one cluster's policies cannot see.
+func markMatchesSomewhere(worlds []*world.World) {
+	origins := map[string]string{}
+	each := func(visit func(*facts.Patch)) {
+		for _, w := range worlds {
+			for _, unit := range w.Units {
+				for _, patch := range unit.Patches {
+					visit(patch)
+				}
+			}
+		}
+	}
+	for _, w := range worlds {
+		for _, object := range w.Objects {
+			if object.Group == kube.GroupFluxKustomize || object.Group == kube.GroupFluxHelm || object.Group == kube.GroupArgo {
+				origins[object.ID] = object.Origin.Ref.File
+			}
+		}
+	}
+	// A patch in a declaration is the same wherever its file and target are.
+	key := func(patch *facts.Patch) string {
+		return memo.Key(patch.At.File, origins[patch.At.Object], patch.At.Path, patch.Target)
+	}
+	matches := map[string]bool{}
+	var unmatched bool
+	each(func(patch *facts.Patch) {
+		patch.MatchesSomewhere, unmatched = patch.Matches, unmatched || !patch.Matches
+	})
+	if !unmatched {
+		return
+	}
+	each(func(patch *facts.Patch) { matches[key(patch)] = matches[key(patch)] || patch.Matches })
+	each(func(patch *facts.Patch) { patch.MatchesSomewhere = matches[key(patch)] })
+}

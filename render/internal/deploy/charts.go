@@ -1,0 +1,103 @@
+package deploy
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+
+	"renderlint/internal/parallel"
+	"renderlint/render/facts"
+	"renderlint/render/internal/flux"
+	"renderlint/render/internal/helm"
+	"renderlint/render/internal/output"
+	"renderlint/render/internal/tree"
+	"renderlint/render/internal/world"
+)
+
+var variantName = regexp.MustCompile(`^(values[-_.].+|.+[-_.]values|ci/.*values.*)\.ya?ml$`)
+
+func (p *planner) declaresApplications(dir string) (declares bool) {
+	tree.Walk(p.env.Files, path.Join(dir, "templates"), func(name string, _ tree.Entry) bool {
+		text, _ := p.env.Files.Read(name)
+		declares = declares || (bytes.Contains(text, []byte("argoproj.io/v1alpha1")) && bytes.Contains(text, []byte("kind: Application")))
+		return !declares
+	})
+	return declares
+}
+
+// renderCharts lints alone the unreached charts that wanted accepts.
+func (p *planner) renderCharts(wanted func(dir string) bool) {
+	dirs := slices.DeleteFunc(slices.Clone(p.survey.Charts), func(dir string) bool {
+		return p.Reached[path.Join(dir, helm.ChartFile)] && (!slices.Contains(p.Named, dir) || p.isReleased(dir)) || !wanted(dir)
+	})
+	charts := parallel.Map(dirs, func(dir string) *helm.Chart { return p.env.Helm.Load(p.env.Files, dir) })
+	// A file:// dependency is rendered as a part of its parent, which may supply values that it needs.
+	isDependency := map[string]bool{}
+	for _, chart := range charts {
+		for _, name := range chart.Notes.Reads {
+			isDependency[name] = isDependency[name] || name != chart.File
+		}
+	}
+	var seeds []seed
+	for i, dir := range dirs {
+		if !charts[i].IsLibrary() && (!isDependency[charts[i].File] || slices.Contains(p.Named, dir)) {
+			seeds = append(seeds, p.chartSeeds(dir, charts[i])...)
+		}
+	}
+	p.acceptAll(seeds)
+}
+
+func (p *planner) isReleased(dir string) bool {
+	return slices.ContainsFunc(p.Worlds, func(w *world.World) bool {
+		return slices.ContainsFunc(w.Units, func(unit *world.Unit) bool { return unit.Charts[path.Join(dir, helm.ChartFile)] != nil })
+	})
+}
+
+// chartSeeds renders a chart with its defaults, and with each values file that could be an environment's.
+func (p *planner) chartSeeds(dir string, chart *helm.Chart) []seed {
+	var variants []string
+	for _, folder := range []string{dir, path.Join(dir, "ci")} {
+		for _, entry := range p.env.Files.List(folder) {
+			if name := path.Join(folder, entry.Name); entry.Kind == tree.File && variantName.MatchString(tree.Below(name, dir)) &&
+				!bytes.Contains([]byte(entry.Name), []byte("schema")) {
+				variants = append(variants, name)
+			}
+		}
+	}
+	return mapped(append([]string{""}, variants...), func(variant string) seed {
+		name := dir
+		if variant != "" {
+			name = fmt.Sprintf("%s (%s)", dir, tree.Below(variant, dir))
+		}
+		return seed{name: name, folder: dir, start: func(w *world.World, _ *flux.Follower) {
+			unit := &facts.Unit{Kind: facts.UnitChart, Name: dir, Applier: facts.Helm, At: lineOne(chart.File), Paths: []string{dir}, Variant: variant}
+			out := p.renderChart(chart, variant)
+			excuseDefaults(out, variant == "" && slices.ContainsFunc(variants, func(name string) bool { return path.Dir(name) == dir }))
+			w.Add(&world.Unit{Unit: unit}, out, "default")
+		}}
+	})
+}
+
+func (p *planner) renderChart(chart *helm.Chart, variant string) *output.Output {
+	job := helm.Job{Release: facts.Release{Name: "release-name", Namespace: "default", At: lineOne(chart.File)}, Chart: chart}
+	if variant != "" {
+		job.Values.AddFile(helm.ValuesFile{Location: tree.Location{Files: p.env.Files, Name: variant}, At: lineOne(variant), Via: "valueFiles", Opener: p.env.Opener})
+	}
+	return p.env.Helm.Render(job)
+}
+
+// excuseDefaults turns into skips the failures of a chart that only wants values
+// which nothing here gives it. With hasEnvironments, its defaults are never used alone.
+func excuseDefaults(out *output.Output, hasEnvironments bool) {
+	out.Failures = slices.DeleteFunc(out.Failures, func(failure facts.Failure) bool {
+		wantsValues := failure.Cause == facts.CauseRequired || failure.Cause == facts.CauseSchema ||
+			(hasEnvironments && (failure.Cause == facts.CauseTemplate || failure.Cause == facts.CauseOutput))
+		if wantsValues {
+			out.Skip(facts.SkipUnknown, failure.At, "%s; it needs values that nothing in the repository gives it, so it was rendered only in part", failure.Message)
+			out.Lack(facts.GapValues)
+		}
+		return wantsValues
+	})
+}

@@ -1,0 +1,99 @@
+package discover
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"renderlint/internal/data"
+	"renderlint/internal/yamlnode"
+	"renderlint/render/facts"
+	"renderlint/render/internal/argocd"
+	"renderlint/render/internal/flux"
+	"renderlint/render/internal/fluxv1"
+	"renderlint/render/internal/kube"
+	"renderlint/render/internal/kustomize"
+	"renderlint/render/internal/output"
+	"renderlint/render/internal/tree"
+)
+
+var declarationStart = regexp.MustCompile(`(?m)^apiVersion: *["']?(kustomize\.toolkit\.fluxcd\.io|argoproj\.io)/`)
+
+// mayDeclare is a cheap test that spares most files from being parsed.
+func mayDeclare(text string) bool {
+	has := func(part string) bool { return strings.Contains(text, part) }
+	if has("kind: CustomResourceDefinition") && !declarationStart.MatchString(text) {
+		return false
+	}
+	return has(kube.GroupFluxKustomize) || has(kube.GroupFluxSource) || (has(kube.GroupArgo) && has("Application")) ||
+		(has("sync:") || has("kustomize:")) && (has("instance:") || has("FluxInstance")) ||
+		has("--git-path") || has("--git-url") || (has("git:") && has("charts.fluxcd.io"))
+}
+
+func read(files tree.FS, name string) *Survey {
+	s := &Survey{}
+	raw, _ := files.Read(name) // whatever uses an unreadable file reports it
+	text := yamlnode.UTF8(raw)
+	if output.LooksLikeManifest(text) && !kustomize.IsKustomizationFile(name) && (tree.IsYAML(name) || isJSONObject(text)) {
+		s.Manifests = []string{name}
+	}
+	if !mayDeclare(string(text)) {
+		return s
+	}
+	documents, err := yamlnode.Mappings(text)
+	if err != nil && declarationStart.Match(text) && !strings.Contains(string(text), "{%") && !strings.Contains(string(text), "{{-") {
+		s.Declarations = []Document{{At: facts.Ref{File: name}}}
+	}
+	for i, document := range documents {
+		for _, manifest := range kube.Flatten(document) {
+			s.addDocument(Document{facts.Ref{File: name, Path: []any{yamlnode.DocumentStep(i)}}, manifest})
+		}
+	}
+	return s
+}
+
+func isJSONObject(text []byte) bool {
+	var document data.Map
+	return data.FromJSON(text, &document) == nil && kube.IsObject(document) && document["metadata"] != nil
+}
+
+func (s *Survey) addDocument(document Document) {
+	manifest := document.Manifest
+	switch {
+	case flux.IsKustomization(manifest) || argocd.IsDeclaration(manifest):
+		s.Declarations = append(s.Declarations, document)
+	case kube.Group(manifest) == kube.GroupFluxSource:
+		s.Sources = append(s.Sources, document)
+	case kube.Is(manifest, kube.GroupFluxOperator, "FluxInstance"):
+		s.Instances = append(s.Instances, Document{document.At.Field("spec"), data.MapAt(manifest, "spec")})
+	}
+	for _, path := range []data.Path{{"instance"}, {"spec", "values", "instance"}} {
+		if instance := data.MapAt(manifest, path...); instance["sync"] != nil || instance["kustomize"] != nil {
+			s.Instances = append(s.Instances, Document{document.At.Field(path...), instance})
+		}
+	}
+	s.addDaemon(document)
+}
+
+// addDaemon reads the Flux v1 daemon's Deployment, or the values of its chart.
+func (s *Survey) addDaemon(document Document) {
+	add := func(arguments []string, at facts.Ref) {
+		paths, url := fluxv1.FromArguments(arguments, at)
+		for _, found := range paths {
+			s.GitPaths = append(s.GitPaths, GitPath{found, url})
+		}
+	}
+	containers := data.Path{"spec", "template", "spec", "containers"}
+	for i, container := range data.List(document.Manifest, containers...) {
+		if image := data.String(container, "image"); strings.Contains(image, "flux") || strings.HasPrefix(data.String(container, "name"), "flux") {
+			add(data.Strings(container, "args"), document.At.Field(containers...).Field(i, "args"))
+		}
+	}
+	values := data.MapAt(document.Manifest, "spec", "values")
+	if data.String(document.Manifest, "spec", "chart", "name") == "flux" && values["git"] != nil {
+		add(slices.Concat([]string{
+			"--git-url=" + data.Text(values, "git", "url"), "--git-path=" + data.Text(values, "git", "path"),
+			"--manifest-generation=" + data.Text(values, "manifestGeneration"), "--sops=" + data.Text(values, "sops", "enabled"),
+		}, data.Strings(values, "additionalArgs")), document.At.Field("spec", "values", "git", "path"))
+	}
+}

@@ -1,0 +1,104 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"renderlint/internal/data"
+	"renderlint/render/facts"
+	"renderlint/render/internal/assemble"
+	"renderlint/render/internal/deploy"
+	"renderlint/render/internal/discover"
+	"renderlint/render/internal/kube"
+	"renderlint/render/internal/kustomize"
+	"renderlint/render/internal/remote"
+	"renderlint/render/internal/tree"
+)
+
+// Result is one rendered state of a repository.
+type Result struct {
+	// Root is absolute. Paths are those of the options, relative to it.
+	Root  string
+	Paths []string
+
+	Clusters []*facts.Cluster
+	// Files describes the files that file-level rules care about.
+	Files []*facts.File
+	// Skips lists, by unit id, all that was not rendered or decrypted.
+	Skips map[string][]facts.Skip
+	// Deployed lists the files that some unit read, and NotDeployed the manifests that none did.
+	Deployed, NotDeployed []string
+	// Empty is set if the repository has nothing to lint.
+	Empty bool
+	// Base is the commit that this result is compared with, or nil.
+	Base *Result
+
+	files   tree.FS
+	objects map[string]*facts.Object
+	units   map[string]*facts.Unit
+	// unmasked has the manifests of Secrets as they were rendered, and real the render with decrypted values.
+	unmasked       map[string]map[string]any
+	real           *assemble.Real
+	wanted         func() []remote.Request
+	changes        []ObjectChange
+	secretValues   func() []string
+	graph          *kustomize.Graph
+	namesOnlyUnits func() bool
+	patchFiles     func() map[string][]string
+}
+
+func (r *Result) summarise(survey *discover.Survey, deployment *deploy.Deployment) {
+	r.Skips, r.objects, r.units = map[string][]facts.Skip{}, map[string]*facts.Object{}, map[string]*facts.Unit{}
+	for _, w := range deployment.Worlds {
+		for _, unit := range w.Units {
+			if r.units[unit.ID] = unit.Unit; len(unit.Skips) > 0 {
+				r.Skips[unit.ID] = unit.Skips
+			}
+		}
+		for _, object := range w.Objects {
+			r.objects[object.ID] = object
+		}
+	}
+	r.secretValues, r.patchFiles = sync.OnceValue(r.findSecretValues), sync.OnceValue(r.findPatchFiles)
+	r.graph, r.namesOnlyUnits = deployment.Graph, sync.OnceValue(r.findNamesOnlyUnits)
+	r.Empty = len(r.Clusters)+len(r.Files)+len(survey.Charts)+len(survey.Kustomizations)+len(survey.Manifests) == 0
+	r.Deployed = data.Keys(deployment.Reached)
+	r.NotDeployed = slices.DeleteFunc(slices.Clone(survey.Manifests), func(name string) bool { return deployment.Reached[name] })
+}
+
+// Object returns the object with an id, in any cluster, or nil.
+func (r *Result) Object(id string) *facts.Object { return r.objects[id] }
+
+// Unit returns the unit with an id, in any cluster, or nil.
+func (r *Result) Unit(id string) *facts.Unit { return r.units[id] }
+
+// ReadFile returns a file as it was rendered, by its path from the root. An encrypted file stays encrypted.
+func (r *Result) ReadFile(name string) ([]byte, error) { return r.files.Read(name) }
+
+// minScrubbed keeps short values, such as "true", from being taken out of other text.
+const minScrubbed = 6
+
+// Scrub stars out the values of unencrypted Secrets in a text that quotes the repository.
+func (r *Result) Scrub(text string) string {
+	for _, value := range r.secretValues() {
+		text = strings.ReplaceAll(text, value, strings.Repeat("*", utf8.RuneCountInString(value)))
+	}
+	return text
+}
+
+func (r *Result) findSecretValues() (values []string) {
+	for _, manifest := range r.unmasked {
+		for key, value := range kube.Data(manifest) {
+			for _, form := range append(strings.Split(value, "\n"), data.Text(manifest, kube.DataPath(manifest, key)...)) {
+				if form = strings.TrimSpace(form); len(form) >= minScrubbed && !facts.HasPlaceholder(form) && kube.Skeleton(form) != form {
+					values = append(values, form)
+				}
+			}
+		}
+	}
+	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return slices.Compact(values)
+}
