@@ -95,6 +95,6 @@ func (r *GitRepository) run(input string, arguments ...string) string {
 func (r *GitRepository) Command(arguments ...string) *exec.Cmd {
 	command := exec.CommandContext(r.t.Context(), "git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, arguments...)...)
 	inherited := slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "GIT_") })
-	command.Dir, command.Env = r.Dir, append(inherited, ownSettingsOnly...)
+	command.Dir, command.Env = r.Dir, slices.Concat(inherited, ownSettingsOnly)
 	return command
 }

@@ -94,7 +94,8 @@ func netrcLogin(text, host string) *url.Userinfo {
 		key, value := words[0], strings.Trim(words[1], `"`)
 		if key == "machine" && entry != nil {
 			break
-		} else if key == "machine" && strings.EqualFold(value, host) {
+		}
+		if key == "machine" && strings.EqualFold(value, host) {
 			entry = map[string]string{}
 		} else if entry != nil {
 			entry[key] = value
