@@ -39,6 +39,10 @@ type program struct {
 // Run runs a command line, given without the program's name, and returns its exit status.
 func Run(ctx context.Context, arguments []string, streams Streams, getenv func(string) string) int {
 	app := (&program{streams, getenv}).app()
+	if len(arguments) > 1 && arguments[0] == completeCommand {
+		printCompletions(streams.Out, app, arguments[1:])
+		return statusClean
+	}
 	err := app.RunContext(ctx, append([]string{app.Name}, normalise(app, arguments)...))
 	switch {
 	case err == nil:
@@ -64,6 +68,7 @@ func (p *program) app() *cli.App {
 		Reader:      p.In, Writer: p.Out, ErrWriter: p.Err,
 		Commands: []*cli.Command{
 			p.checkCommand(), p.renderCommand(), p.diffCommand(), p.fetchCommand(), p.rulesCommand(), p.explainCommand(), p.policyCommand(),
+			p.completionCommand(),
 		},
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {},

@@ -37,7 +37,7 @@ func (p *program) checkCommand() *cli.Command {
 			formatFlag(report.Formats...),
 			&cli.StringSliceFlag{Name: "output", Aliases: []string{"o"}, Usage: "also write a report, as `FORMAT=FILE`"},
 			&cli.StringFlag{Name: "severity", Value: "warning", Usage: "show findings from this `SEVERITY` up: error, warning, note"},
-			&cli.StringFlag{Name: "fail-on", Value: "warning", Usage: "exit with 1 from this `SEVERITY` up"},
+			&cli.StringFlag{Name: "fail-on", Value: "warning", Usage: "exit with 1 from this `SEVERITY` up: error, warning, note"},
 			&cli.StringFlag{Name: "base", Usage: "also run the rules that compare with the Git `REF`"},
 			switchFlag("only-new", "hide findings that --base has too"),
 			switchFlag("staged", "lint Git's index against HEAD; during a commit, only new findings count"),
@@ -116,7 +116,10 @@ func (p *program) check(c *cli.Context) error {
 	if s.result.Empty && len(s.result.Paths) == 0 && !c.Bool("staged") {
 		return nothingToLint(s.result)
 	}
-	run := report.Run{Report: s.report, Rules: s.linter.Rules(), Version: Version(), Elapsed: time.Since(start), Root: s.result.Root, ListSkips: c.Bool("strict") || shown == string(lint.Note)}
+	run := report.Run{
+		Report: s.report, Rules: s.linter.Rules(), Version: Version(), Elapsed: time.Since(start), Root: s.result.Root,
+		ListSkips: c.Bool("strict") || shown == string(lint.Note), FailOn: lint.Severity(failOn),
+	}
 	if err := p.write(run, format, outputs); err != nil {
 		return err
 	}

@@ -3,18 +3,15 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
-	"strings"
 	"time"
-	"unicode"
 
 	"renderlint/lint"
 )
 
 // Formats lists what Write accepts. The first is the default.
-var Formats = []string{"text", "json"}
+var Formats = []string{"text", "json", "sarif", "github", "gitlab", "junit", "markdown"}
 
 // Run is a report with what its formats need besides.
 type Run struct {
@@ -26,46 +23,32 @@ type Run struct {
 	Root string
 	// ListSkips lists each skip, where text would otherwise count them.
 	ListSkips bool
-	Colour    bool
+	// FailOn is the lowest severity that fails the run. Empty means all.
+	FailOn lint.Severity
+	Colour bool
 }
 
 // Write writes a run in one of the Formats.
-func Write(out io.Writer, format string, run Run) error {
-	if format == "json" {
-		return JSON(out, run.Report)
+func Write(out io.Writer, format string, run Run) (err error) {
+	switch format {
+	case "text":
+		_, err = io.WriteString(out, text(run))
+	case "json":
+		err = JSON(out, run.Report)
+	case "sarif":
+		err = JSON(out, sarif(run))
+	case "github":
+		_, err = io.WriteString(out, github(run))
+	case "gitlab":
+		err = JSON(out, gitlab(run))
+	case "junit":
+		err = writeJUnit(out, run)
+	case "markdown":
+		_, err = io.WriteString(out, markdown(run))
+	default:
+		err = fmt.Errorf("unknown format %q", format)
 	}
-	_, err := io.WriteString(out, text(run))
 	return err
-}
-
-// JSON writes a value as indented JSON.
-func JSON(out io.Writer, value any) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
-}
-
-// Printable replaces each character that a terminal would act on, so that the text keeps its length.
-func Printable(text string) string {
-	return strings.Map(func(character rune) rune {
-		switch {
-		case character == '\t' || character == '\n':
-			return ' '
-		case unicode.IsControl(character) || unicode.In(character, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
-			return unicode.ReplacementChar
-		}
-		return character
-	}, text)
-}
-
-// PrintableLines is Printable for a text whose line breaks are meant.
-func PrintableLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = Printable(line)
-	}
-	return strings.Join(lines, "\n")
 }
 
 // Count writes a number with its noun.

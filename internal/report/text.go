@@ -45,7 +45,7 @@ func text(run Run) string {
 	}
 	if run.ListSkips && len(run.Skipped) > 0 {
 		for _, skip := range run.Skipped {
-			fmt.Fprintf(&out, "%s %s\n", Bold.Paint(fmt.Sprintf("%s:%d:", skip.File, skip.Line), run.Colour), Printable("skipped: "+skip.Reason))
+			fmt.Fprintf(&out, "%s %s\n", Bold.Paint(fmt.Sprintf("%s:%d:", leadingPath(skip.File), skip.Line), run.Colour), Printable("skipped: "+skip.Reason))
 		}
 		out.WriteString("\n")
 	}
@@ -54,7 +54,7 @@ func text(run Run) string {
 
 func writeFinding(out *strings.Builder, finding lint.Finding, colour bool) {
 	style := severityStyles[finding.Severity]
-	fmt.Fprintf(out, "%s %s %s %s\n", Bold.Paint(fmt.Sprintf("%s:%d:%d:", finding.File, finding.Line, finding.Column), colour),
+	fmt.Fprintf(out, "%s %s %s %s\n", Bold.Paint(fmt.Sprintf("%s:%d:%d:", leadingPath(finding.File), finding.Line, finding.Column), colour),
 		style.Paint(string(finding.Severity)+":", colour), Printable(finding.Message), Dim.Paint("["+finding.Rule+"]", colour))
 	if before, marked, after := excerptOf(finding); finding.Excerpt != "" {
 		gutter := fmt.Sprintf("%5d", finding.Line)
@@ -62,18 +62,43 @@ func writeFinding(out *strings.Builder, finding lint.Finding, colour bool) {
 		fmt.Fprintf(out, "%s %s%s\n", Dim.Paint(strings.Repeat(" ", len(gutter))+" |", colour),
 			strings.Repeat(" ", cells(before)), style.Paint(strings.Repeat("^", max(cells(marked), 1)), colour))
 	}
-	if where := context(finding); where != "" {
-		fmt.Fprintf(out, "  %s\n", Printable(where))
-	}
-	for _, related := range finding.Related {
-		if !related.IsSource() {
-			fmt.Fprintf(out, "  %s\n", Printable(fmt.Sprintf("see %s:%d: %s", related.File, related.Line, related.Message)))
-		}
+	for _, line := range circumstances(finding) {
+		fmt.Fprintf(out, "  %s\n", line)
 	}
 	if finding.Help != "" {
 		fmt.Fprintf(out, "  %s %s\n", Green.Paint("fix:", colour), Printable(finding.Help))
 	}
 	out.WriteString("\n")
+}
+
+// leadingPath keeps a file's name from making its line a workflow command.
+func leadingPath(name string) string {
+	if startsCommand(name + ":") {
+		return "./" + name
+	}
+	return name
+}
+
+// circumstances gives printable lines that say where a finding shows and what else it involves.
+func circumstances(finding lint.Finding) (lines []string) {
+	if where := context(finding); where != "" {
+		lines = append(lines, Printable(where))
+	}
+	for _, related := range finding.Related {
+		if !related.IsSource() {
+			lines = append(lines, Printable(fmt.Sprintf("see %s:%d: %s", related.File, related.Line, related.Message)))
+		}
+	}
+	return lines
+}
+
+// explanation is a finding's message, circumstances and fix, for a format that shows the place by itself.
+func explanation(finding lint.Finding) []string {
+	lines := append([]string{Printable(finding.Message)}, circumstances(finding)...)
+	if finding.Help != "" {
+		lines = append(lines, "fix: "+Printable(finding.Help))
+	}
+	return lines
 }
 
 // excerptOf splits the line at the finding's columns, and cuts a long one down around them.
