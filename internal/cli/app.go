@@ -67,7 +67,7 @@ func (p *program) app() *cli.App {
 		Version:     Version(),
 		Reader:      p.In, Writer: p.Out, ErrWriter: p.Err,
 		Commands: []*cli.Command{
-			p.checkCommand(), p.renderCommand(), p.diffCommand(), p.fetchCommand(), p.rulesCommand(), p.explainCommand(), p.policyCommand(),
+			p.checkCommand(), p.renderCommand(), p.diffCommand(), p.fetchCommand(), p.rulesCommand(), p.explainCommand(), p.policyCommand(), p.lspCommand(),
 			p.completionCommand(),
 		},
 		DisableSliceFlagSeparator: true,

@@ -42,7 +42,7 @@ func (p *program) checkCommand() *cli.Command {
 			switchFlag("only-new", "hide findings that --base has too"),
 			switchFlag("staged", "lint Git's index against HEAD; during a commit, only new findings count"),
 			switchFlag("strict", "fail on a skip that the configuration does not accept"),
-			policyFlag(),
+			fixFlag(), policyFlag(),
 		),
 	}
 }
@@ -109,7 +109,10 @@ func (p *program) check(c *cli.Context) error {
 	}
 	defer repository.Close()
 	s, err := lintOnce(c.Context, repository, state, lint.Options{Policies: c.StringSlice("policy"), Severity: lint.Severity(shown), OnlyNew: onlyNew})
-	if stopProgress(); err != nil {
+	if stopProgress(); err == nil && c.Bool("fix") {
+		err = p.fix(c.Context, s, state)
+	}
+	if err != nil {
 		return err
 	}
 	// A hook must let a repository's first commits through, before it has a manifest.

@@ -1,0 +1,153 @@
+package lsp
+
+// The parts of the Language Server Protocol 3.17 that the server uses.
+
+// position counts from 0, and characters in UTF-16 code units.
+type position struct {
+	Line      int `json:"line"`
+	Character int `json:"character"`
+}
+
+type span struct {
+	Start position `json:"start"`
+	End   position `json:"end"`
+}
+
+type location struct {
+	URI   string `json:"uri"`
+	Range span   `json:"range"`
+}
+
+// resource is whatever the protocol names by a URI: a folder, a changed file or a document.
+type resource struct {
+	URI string `json:"uri"`
+}
+
+type initializeParams struct {
+	RootURI          string     `json:"rootUri"`
+	WorkspaceFolders []resource `json:"workspaceFolders"`
+	Capabilities     struct {
+		Workspace struct {
+			DidChangeWatchedFiles struct {
+				DynamicRegistration bool `json:"dynamicRegistration"`
+			} `json:"didChangeWatchedFiles"`
+			WorkspaceEdit struct {
+				DocumentChanges bool `json:"documentChanges"`
+			} `json:"workspaceEdit"`
+		} `json:"workspace"`
+	} `json:"capabilities"`
+}
+
+// documentParams serves didOpen, didChange, didSave and didClose.
+type documentParams struct {
+	TextDocument struct {
+		URI     string `json:"uri"`
+		Version int    `json:"version"`
+		Text    string `json:"text"`
+	} `json:"textDocument"`
+	ContentChanges []struct {
+		Text string `json:"text"`
+	} `json:"contentChanges"`
+}
+
+type watchedFilesParams struct {
+	Changes []resource `json:"changes"`
+}
+
+type foldersParams struct {
+	Event struct {
+		Added   []resource `json:"added"`
+		Removed []resource `json:"removed"`
+	} `json:"event"`
+}
+
+// Severities of diagnostics, and types of messages.
+const (
+	severityError       = 1
+	severityWarning     = 2
+	severityInformation = 3
+)
+
+type diagnostic struct {
+	Range              span                 `json:"range"`
+	Severity           int                  `json:"severity"`
+	Code               string               `json:"code,omitempty"`
+	CodeDescription    *codeDescription     `json:"codeDescription,omitempty"`
+	Source             string               `json:"source"`
+	Message            string               `json:"message"`
+	RelatedInformation []relatedInformation `json:"relatedInformation,omitempty"`
+}
+
+type codeDescription struct {
+	Href string `json:"href"`
+}
+
+type relatedInformation struct {
+	Location location `json:"location"`
+	Message  string   `json:"message"`
+}
+
+type publishParams struct {
+	URI         string       `json:"uri"`
+	Version     *int         `json:"version,omitempty"`
+	Diagnostics []diagnostic `json:"diagnostics"`
+}
+
+type messageParams struct {
+	Type    int    `json:"type"`
+	Message string `json:"message"`
+}
+
+type codeActionParams struct {
+	TextDocument resource `json:"textDocument"`
+	Range        span     `json:"range"`
+	Context      struct {
+		Only []string `json:"only"`
+	} `json:"context"`
+}
+
+const quickFix = "quickfix"
+
+type codeAction struct {
+	Title       string        `json:"title"`
+	Kind        string        `json:"kind"`
+	Diagnostics []diagnostic  `json:"diagnostics"`
+	IsPreferred bool          `json:"isPreferred,omitempty"`
+	Edit        workspaceEdit `json:"edit"`
+}
+
+type workspaceEdit struct {
+	Changes         map[string][]textEdit `json:"changes,omitempty"`
+	DocumentChanges []documentEdit        `json:"documentChanges,omitempty"`
+}
+
+type documentEdit struct {
+	TextDocument struct {
+		URI     string `json:"uri"`
+		Version int    `json:"version"`
+	} `json:"textDocument"`
+	Edits []textEdit `json:"edits"`
+}
+
+type textEdit struct {
+	Range   span   `json:"range"`
+	NewText string `json:"newText"`
+}
+
+// Error codes of the protocol's own.
+const (
+	codeNotInitialized   = -32002
+	codeRequestCancelled = -32800
+)
+
+type object = map[string]any
+
+func capabilities() object {
+	const wholeDocuments = 1
+	return object{
+		"positionEncoding":   "utf-16",
+		"textDocumentSync":   object{"openClose": true, "change": wholeDocuments, "save": object{"includeText": false}},
+		"codeActionProvider": object{"codeActionKinds": []string{quickFix}},
+		"workspace":          object{"workspaceFolders": object{"supported": true, "changeNotifications": true}},
+	}
+}
