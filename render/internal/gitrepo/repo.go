@@ -60,17 +60,21 @@ func (r *Repo) Prefix() string { return r.prefix }
 
 // Remotes lists the URLs of the remotes.
 func (r *Repo) Remotes() (urls []string) {
+	for _, remote := range r.config().Section("remote").Subsections {
+		urls = append(urls, remote.Options.GetAll("url")...)
+	}
+	return urls
+}
+
+func (r *Repo) config() *gitconfig.Config {
 	if r.top == "" {
-		return nil
+		return gitconfig.New()
 	}
 	text, err := os.ReadFile(filepath.Join(r.gitDir, "config"))
 	if err != nil {
 		text, _ = os.ReadFile(filepath.Join(follow(r.gitDir, "commondir", ""), "config")) // a linked worktree
 	}
-	for _, remote := range parseConfig(text).Section("remote").Subsections {
-		urls = append(urls, remote.Options.GetAll("url")...)
-	}
-	return urls
+	return parseConfig(text)
 }
 
 func parseConfig(text []byte) *gitconfig.Config {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -38,17 +39,32 @@ func (r *Repo) Index(ctx context.Context, working tree.FS) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A file added with --intent-to-add is listed, and yet is not committed.
-	if strings.Contains(listing, emptyBlob) {
-		intended, _ := r.output(ctx, "diff-files", "--name-only", "-z", "--diff-filter=A")
-		for name := range strings.SplitSeq(intended, "\x00") {
-			listing = strings.Replace(listing, emptyBlob+" 0\t"+name+"\x00", "\x00", 1)
-		}
-	}
-	return r.snapshot(ctx, listing, 1, working), nil
+	listing, err = r.withoutIntended(ctx, listing)
+	return r.snapshot(ctx, listing, 1, working), err
 }
 
-const emptyBlob = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
+// emptyTrees gives the id of the empty tree by that of the empty blob, under SHA-1 and SHA-256.
+var emptyTrees = map[string]string{
+	"e69de29bb2d1d6434b8b29ae775ad8c2e48c5391":                         "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+	"473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+}
+
+// withoutIntended drops what `git add --intent-to-add` lists as empty files, since
+// a commit leaves them out. Comparing with the working tree could run a clean filter.
+func (r *Repo) withoutIntended(ctx context.Context, listing string) (string, error) {
+	for blob, emptyTree := range emptyTrees {
+		if !strings.Contains(listing, " "+blob+" 0\t") {
+			continue
+		}
+		names, err := r.output(ctx, "diff-index", "--cached", "--ita-invisible-in-index", "--name-only", "-z", emptyTree, "--", r.prefix)
+		lines := slices.DeleteFunc(strings.Split(listing, "\x00"), func(line string) bool {
+			_, name, isEmpty := strings.Cut(line, " "+blob+" 0\t")
+			return isEmpty && !strings.Contains("\x00"+names, "\x00"+name+"\x00")
+		})
+		return strings.Join(lines, "\x00"), err
+	}
+	return listing, nil
+}
 
 func (r *Repo) snapshot(ctx context.Context, listing string, idField int, working tree.FS) *Snapshot {
 	ids := map[string]string{}
@@ -88,7 +104,7 @@ func (r *Repo) snapshot(ctx context.Context, listing string, idField int, workin
 }
 
 func blobID(text []byte) string {
-	hash := sha1.New() // Git names blobs by it.
+	hash := sha1.New()
 	_, _ = fmt.Fprintf(hash, "blob %d\x00", len(text))
 	hash.Write(text)
 	return hex.EncodeToString(hash.Sum(nil))
