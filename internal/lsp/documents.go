@@ -70,7 +70,11 @@ func (s *server) opened(uri string) (string, *document) {
 func (s *server) didChange(params documentParams) {
 	if path, open := s.opened(params.TextDocument.URI); open != nil && len(params.ContentChanges) > 0 {
 		s.setText(path, open, params.TextDocument.Version, params.ContentChanges[len(params.ContentChanges)-1].Text)
-		s.schedule(path, s.options.Pause, true)
+		for _, w := range s.holding(path) {
+			if w.mayRead(path) {
+				w.schedule(s.options.Pause, true)
+			}
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"time"
@@ -41,6 +42,18 @@ type view struct {
 	documents   map[string]document
 	diagnostics map[string][]entry
 	linter      *lint.Linter
+	// deployed lists, in order, the files that rendering read.
+	deployed []string
+}
+
+// mayRead spares a check while someone types in a program that shares the repository. Saving it still causes one.
+func (w *workspace) mayRead(path string) bool {
+	if w.view == nil || w.view.ctx.Err() != nil || len(w.view.diagnostics[path]) > 0 {
+		return true
+	}
+	file, _ := below(w.root, path)
+	_, read := slices.BinarySearch(w.view.deployed, file)
+	return read || slices.Contains([]string{".yaml", ".yml", ".json", ".tpl"}, filepath.Ext(path))
 }
 
 func (s *server) startWorkspace(root string) *workspace {
@@ -143,7 +156,7 @@ func (w *workspace) check(v *view) (err error) {
 	if err != nil {
 		return err
 	}
-	v.linter = w.setup.linter
+	v.linter, v.deployed = w.setup.linter, result.Deployed
 	w.addReport(v, result, report)
 	return nil
 }
