@@ -81,7 +81,7 @@ func (r *Result) compareCluster(old, cluster *facts.Cluster) {
 	for _, object := range objectsOf(cluster) {
 		candidates := earlier[identityOf(object)]
 		if len(candidates) == 0 {
-			r.changes = append(r.changes, ObjectChange{Cluster: cluster.Name, After: object})
+			r.changes, cluster.Added = append(r.changes, ObjectChange{Cluster: cluster.Name, After: object}), append(cluster.Added, object.ID)
 			continue
 		}
 		before := candidates[0]

@@ -25,8 +25,10 @@ type Cluster struct {
 	Dollars   []Text     `json:"dollars"`
 	Producers []Producer `json:"producers"`
 	Readers   []Reader   `json:"readers"`
-	// Revisions is filled only when there is a base commit to compare with.
+	Skips     []Skip     `json:"skips"`
+	// Revisions, and the ids of Added objects, are filled only when there is a base commit to compare with.
 	Revisions []*Revision `json:"revisions"`
+	Added     []string    `json:"added"`
 	// Files and Suppressions are filled only in a pseudo-cluster that stands for the repository.
 	Files        []*File       `json:"files"`
 	Suppressions []Suppression `json:"suppressions"`
@@ -94,6 +96,10 @@ type Origin struct {
 	Hashed    bool `json:"hashed"`
 	// Inputs gives, for each key of a generated object, the file or line that supplied it.
 	Inputs map[string]Ref `json:"inputs,omitempty"`
+	// Configurations are the files that configure name references in a hashed object's build.
+	Configurations []string `json:"configurations,omitempty"`
+	// Swept is set if no kustomization lists the file, and Flux applies it because it lies below its path.
+	Swept bool `json:"swept"`
 	// PrintedBy is the Flux v1 generator that prints the file as it is.
 	PrintedBy *Ref `json:"printed_by,omitempty"`
 	// Written is a SealedSecret's metadata and template metadata before the build.

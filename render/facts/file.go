@@ -34,10 +34,12 @@ type Encrypted struct {
 type File struct {
 	Path string `json:"path"`
 	// Appliers are those of the units that read it.
-	Appliers []string    `json:"appliers"`
-	SOPS     *SOPSFile   `json:"sops,omitempty"`
-	Unsealed *Unsealed   `json:"unencrypted,omitempty"`
-	Unlisted *LoosePatch `json:"unlisted,omitempty"`
+	Appliers []string `json:"appliers"`
+	// Neighbours are the appliers of the files in its folder's parent, for a SOPS file that none reads.
+	Neighbours []string    `json:"neighbours"`
+	SOPS       *SOPSFile   `json:"sops,omitempty"`
+	Unsealed   *Unsealed   `json:"unencrypted,omitempty"`
+	Unlisted   *LoosePatch `json:"unlisted,omitempty"`
 }
 
 // SOPSFile describes a file with SOPS metadata, as it is committed. Each path

@@ -108,15 +108,11 @@ type Chart struct {
 	References []Reference `json:"references"`
 	// SetKeys are the keys that it or a dependency passes to the set function.
 	SetKeys []string `json:"set_keys"`
-	// Values maps each value path that the chart knows, joined with "/", to how
-	// it is known. The path "" stands for .Values as a whole.
-	Values map[string]ValueUse `json:"values"`
-}
-
-// ValueUse says how a chart knows a value path.
-type ValueUse struct {
-	// Default is set if values.yaml gives the path a value other than null.
-	Default bool `json:"default,omitempty"`
-	// Open is set if any key below the path can have an effect.
-	Open bool `json:"open,omitempty"`
+	// Hashed lists, for each of its files, the ends of the names of the templates that it takes a checksum of.
+	Hashed map[string][]string `json:"hashed"`
+	// Known is the shape of the values that can have an effect: a map of the keys
+	// that it knows, in which true stands for anything. It can be true itself.
+	Known any `json:"known"`
+	// Defaults has the paths, joined with "/", to which values.yaml gives a value other than null.
+	Defaults map[string]bool `json:"defaults"`
 }

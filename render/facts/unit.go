@@ -168,7 +168,7 @@ type Patch struct {
 	Inherited bool `json:"inherited"`
 	// Traced is false if what the patch selected could not be observed.
 	Traced bool `json:"traced"`
-	// Matches is set if it selected an object here, and MatchesSomewhere if in any build.
+	// Matches is set if it selected an object here, and MatchesSomewhere if it does or may in any build.
 	Matches          bool     `json:"matches"`
 	MatchesSomewhere bool     `json:"matches_somewhere"`
 	Effects          []Effect `json:"effects"`

@@ -100,7 +100,7 @@ func checkOut(env *world.Env, url, revision, wanted string, at facts.Ref, out *o
 	if strings.HasPrefix(url, "oci://") {
 		request.Kind = remote.OCI
 	}
-	if strings.ContainsAny(revision, "<>=~^*") {
+	if strings.ContainsAny(revision, "<>=~^*") || strings.HasSuffix(revision, ".x") {
 		request.By = remote.ByRange
 	}
 	return checkout{files: fromCache(env, request, "", at, out), certain: true}

@@ -3,12 +3,12 @@
 package assemble
 
 import (
+	"fmt"
 	"slices"
 
 	"renderlint/internal/parallel"
 	"renderlint/render/facts"
 	"renderlint/render/internal/kube"
-	"renderlint/render/internal/memo"
 	"renderlint/render/internal/world"
 )
 
@@ -54,6 +54,7 @@ func split(w *world.World) (clusters []*facts.Cluster) {
 func addUnit(cluster *facts.Cluster, unit *world.Unit) {
 	cluster.Units[unit.ID], cluster.Ordered = unit.Unit, append(cluster.Ordered, unit.Unit)
 	cluster.Releases = append(cluster.Releases, unit.Releases...)
+	cluster.Skips = append(cluster.Skips, unit.Skips...)
 	cluster.Patches = append(cluster.Patches, unit.Patches...)
 	cluster.Failures = append(cluster.Failures, unit.Failures...)
 	cluster.Encrypted = append(cluster.Encrypted, unit.Encrypted...)
@@ -76,37 +77,34 @@ func addUnit(cluster *facts.Cluster, unit *world.Unit) {
 	}
 }
 
-// markMatchesSomewhere joins the builds that share a patch, which one cluster's policies cannot see.
+// markMatchesSomewhere joins the builds that share a patch, which one cluster's
+// policies cannot see. In a build that is not wholly known, any patch may match.
 func markMatchesSomewhere(worlds []*world.World) {
 	origins := map[string]string{}
-	each := func(visit func(*facts.Patch)) {
-		for _, w := range worlds {
-			for _, unit := range w.Units {
-				for _, patch := range unit.Patches {
-					visit(patch)
-				}
-			}
-		}
-	}
+	var patches []*facts.Patch
 	for _, w := range worlds {
-		for _, object := range w.Objects {
-			if object.Group == kube.GroupFluxKustomize || object.Group == kube.GroupFluxHelm || object.Group == kube.GroupArgo {
+		for _, unit := range w.Units {
+			for _, patch := range unit.Patches {
+				patch.MatchesSomewhere = patch.Matches || !patch.Traced || len(unit.Gaps) > 0
+				patches = append(patches, patch)
+			}
+			for _, object := range unit.Objects {
 				origins[object.ID] = object.Origin.Ref.File
 			}
 		}
 	}
-	// A patch in a declaration is the same wherever its file and target are.
-	key := func(patch *facts.Patch) string {
-		return memo.Key(patch.At.File, origins[patch.At.Object], patch.At.Path, patch.Target)
-	}
-	matches := map[string]bool{}
-	var unmatched bool
-	each(func(patch *facts.Patch) {
-		patch.MatchesSomewhere, unmatched = patch.Matches, unmatched || !patch.Matches
-	})
-	if !unmatched {
+	if !slices.ContainsFunc(patches, func(patch *facts.Patch) bool { return !patch.MatchesSomewhere }) {
 		return
 	}
-	each(func(patch *facts.Patch) { matches[key(patch)] = matches[key(patch)] || patch.Matches })
-	each(func(patch *facts.Patch) { patch.MatchesSomewhere = matches[key(patch)] })
+	keys, matches := make([]string, len(patches)), map[string]bool{}
+	for i, patch := range patches {
+		// One that a parent hands to its children is known only by its target.
+		if keys[i] = fmt.Sprint(patch.Target); !patch.Inherited {
+			keys[i] += fmt.Sprint(patch.At.File, origins[patch.At.Object], patch.At.Path)
+		}
+		matches[keys[i]] = matches[keys[i]] || patch.MatchesSomewhere
+	}
+	for i, patch := range patches {
+		patch.MatchesSomewhere = matches[keys[i]]
+	}
 }

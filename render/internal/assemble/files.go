@@ -60,7 +60,24 @@ func Files(env *world.Env, survey *discover.Survey, deployment *deploy.Deploymen
 			}
 		}
 	}
+	for _, file := range files {
+		if file.SOPS != nil && len(file.SOPS.Identity) > 0 && len(file.Appliers) == 0 {
+			file.Neighbours = appliersWithin(deployment, path.Dir(path.Dir(file.Path)))
+		}
+	}
 	return files
+}
+
+func appliersWithin(deployment *deploy.Deployment, dir string) []string {
+	appliers := map[string]bool{}
+	for _, w := range deployment.Worlds {
+		for _, unit := range w.Units {
+			if slices.ContainsFunc(unit.Reads, func(name string) bool { return dir != "." && tree.Within(name, dir) }) {
+				appliers[unit.Applier] = true
+			}
+		}
+	}
+	return data.Keys(appliers)
 }
 
 var (

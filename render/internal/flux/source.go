@@ -134,7 +134,7 @@ func requestFor(kind string, spec data.Map) (request remote.Request, fetchable b
 	var fields [][2]string // by precedence
 	switch kind {
 	case "GitRepository":
-		request.Kind = remote.Git
+		request.Kind, request.Version, request.By = remote.Git, "master", remote.ByBranch // Flux's default
 		fields = [][2]string{{"commit", remote.ByName}, {"name", remote.ByName}, {"semver", remote.ByRange}, {"tag", remote.ByTag}, {"branch", remote.ByBranch}}
 	case "OCIRepository":
 		request.Kind, request.Version, request.PlainHTTP = remote.OCI, "latest", data.Bool(spec, "insecure")

@@ -1,12 +1,12 @@
 package helm
 
 import (
+	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
-	"renderlint/internal/data"
 	"renderlint/internal/gotemplate"
 	"renderlint/render/facts"
 	"renderlint/render/internal/memo"
@@ -30,7 +30,10 @@ type description struct {
 	SharedPaths [][]string
 }
 
-var capabilityTest = regexp.MustCompile(`APIVersions\.Has "([^"]+)"`)
+var (
+	capabilityTest = regexp.MustCompile(`APIVersions\.Has "([^"]+)"`)
+	checksumOf     = regexp.MustCompile(`"([^"\n]+\.ya?ml)"[^\n]*\b(sha\d+sum|adler32sum)`)
+)
 
 func (r *Renderer) describe(c *Chart) *description {
 	return r.descriptions.Get(c, func() *description {
@@ -48,7 +51,7 @@ func (r *Renderer) describe(c *Chart) *description {
 func (r *Renderer) describeAfresh(c *Chart) *description {
 	d := &description{Functions: map[string]bool{}, Chart: facts.Chart{
 		Name: c.Metadata.Name, Version: c.Metadata.Version, File: c.File, Fetched: c.Fetched(),
-		Complete: len(c.missing) == 0 && !c.guessed, Values: map[string]facts.ValueUse{},
+		Complete: len(c.missing) == 0 && !c.guessed, Defaults: map[string]bool{}, Hashed: map[string][]string{},
 	}}
 	for _, file := range c.wire.Files {
 		d.readFile(c, file.Name, string(file.Data))
@@ -84,6 +87,9 @@ func (d *description) readFile(c *Chart, name, text string) {
 	for _, match := range capabilityTest.FindAllStringSubmatch(text, -1) {
 		d.APIVersions = append(d.APIVersions, match[1])
 	}
+	for _, match := range checksumOf.FindAllStringSubmatch(text, -1) {
+		d.Chart.Hashed[c.origins[name]] = append(d.Chart.Hashed[c.origins[name]], match[1])
+	}
 	if strings.Contains(text, "APIVersions") {
 		d.Functions["APIVersions"] = true
 	}
@@ -104,7 +110,7 @@ func (d *description) readTemplate(parsed *gotemplate.Template, shared bool) {
 	}
 	d.Chart.SetKeys = append(d.Chart.SetKeys, parsed.SetKeys()...)
 	for _, read := range parsed.ValuePaths() {
-		d.know(read, facts.ValueUse{Open: true})
+		d.know(read, true)
 		if shared && !slices.ContainsFunc(d.SharedPaths, func(p []string) bool { return slices.Equal(p, read) }) {
 			d.SharedPaths = append(d.SharedPaths, read)
 		}
@@ -128,22 +134,24 @@ func (d *description) addSubchart(c *Chart, sub subchart, inner *description) {
 	d.APIVersions = append(d.APIVersions, inner.APIVersions...)
 	d.Failures = append(d.Failures, inner.Failures...)
 	d.Chart.SetKeys = append(d.Chart.SetKeys, inner.Chart.SetKeys...)
+	maps.Copy(d.Chart.Hashed, inner.Chart.Hashed)
 	if sub.own {
 		d.Chart.References = append(d.Chart.References, inner.Chart.References...)
 	}
 	for _, key := range c.keysOf(sub) {
-		d.know([]string{key, "global"}, facts.ValueUse{Open: true})
-		for _, known := range data.Keys(inner.Chart.Values) {
-			d.know(strings.Split(strings.TrimSuffix(key+"/"+known, "/"), "/"), inner.Chart.Values[known])
+		d.know([]string{key, "global"}, true)
+		d.know([]string{key}, inner.Chart.Known)
+		for path := range inner.Chart.Defaults {
+			d.Chart.Defaults[strings.TrimSuffix(key+"/"+path, "/")] = true
 		}
 		// Definitions are shared by the whole tree, and read whichever values they are given.
 		for _, read := range d.SharedPaths {
-			d.know(append([]string{key}, read...), facts.ValueUse{Open: true})
+			d.know(append([]string{key}, read...), true)
 		}
 	}
 	if sub.IsLibrary() {
 		for _, read := range inner.SharedPaths {
-			d.know(read, facts.ValueUse{Open: true})
+			d.know(read, true)
 		}
 		d.SharedPaths = append(d.SharedPaths, inner.SharedPaths...)
 	}

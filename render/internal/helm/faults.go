@@ -52,9 +52,9 @@ func failureOf(job Job, fault helmworker.Fault) facts.Failure {
 			continue
 		}
 		failure.At, placed = at, true
-		if lines := strings.Split(string(text), "\n"); spot.Line >= 1 && spot.Line <= len(lines) && hasAction(lines[spot.Line-1]) {
+		if lines := strings.Split(string(text), "\n"); spot.Line >= 1 && spot.Line <= len(lines) && strings.Contains(lines[spot.Line-1], "{") {
 			line := lines[spot.Line-1]
-			failure.Source = strings.TrimSpace(line[strings.Index(line, "{"):])
+			failure.Source = strings.TrimSpace(line[strings.Index(line, "{") : max(strings.LastIndex(line, "}"), strings.Index(line, "{"))+1])
 		}
 	}
 	return failure

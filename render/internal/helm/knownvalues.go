@@ -2,6 +2,7 @@ package helm
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"renderlint/internal/data"
@@ -9,16 +10,35 @@ import (
 	"renderlint/render/facts"
 )
 
-// know records a value path and its ancestors.
-func (d *description) know(path []string, use facts.ValueUse) {
-	for length := range len(path) + 1 {
-		key := strings.Join(path[:length], "/")
-		known := d.Chart.Values[key]
-		if length == len(path) {
-			known.Open, known.Default = known.Open || use.Open, known.Default || use.Default
-		}
-		d.Chart.Values[key] = known
+// know adds a path to the known values. shape is what is known below it.
+func (d *description) know(path []string, shape any) {
+	for _, key := range slices.Backward(path) {
+		shape = data.Map{key: shape}
 	}
+	d.Chart.Known = widen(d.Chart.Known, shape)
+}
+
+// widen adds one shape to another, which it may change.
+func widen(shape, more any) any {
+	keys, isMap := shape.(data.Map)
+	switch {
+	case shape == true || more == true:
+		return true
+	case !isMap:
+		keys = data.Map{}
+	}
+	for key, below := range data.MapAt(more) {
+		keys[key] = widen(keys[key], below)
+	}
+	return keys
+}
+
+// shapeOf is true for a path that can hold anything, and else a map with no key yet.
+func shapeOf(open bool) any {
+	if open {
+		return true
+	}
+	return data.Map{}
 }
 
 func (d *description) readDefaults(c *Chart) {
@@ -33,7 +53,10 @@ func (d *description) readDefaults(c *Chart) {
 			keys[i] = step.(string)
 		}
 		children, isMap := value.(data.Map)
-		d.know(keys, facts.ValueUse{Default: value != nil, Open: len(path) > 0 && len(children) == 0})
+		d.know(keys, shapeOf(len(path) > 0 && len(children) == 0))
+		if value != nil {
+			d.Chart.Defaults[strings.Join(keys, "/")] = true
+		}
 		return isMap
 	})
 	for _, template := range templatesIn(facts.Layer{At: at, Values: defaults}) {
@@ -48,20 +71,19 @@ func (d *description) readDefaults(c *Chart) {
 
 // readDeclarations adds the paths that Chart.yaml and the schema give a meaning.
 func (d *description) readDeclarations(c *Chart) {
-	open := facts.ValueUse{Open: true}
-	d.know([]string{"global"}, open)
-	d.know([]string{"tags"}, open)
-	d.know([]string{"exports"}, open)
+	d.know([]string{"global"}, true)
+	d.know([]string{"tags"}, true)
+	d.know([]string{"exports"}, true)
 	for _, declared := range c.Metadata.Dependencies {
 		for condition := range strings.SplitSeq(declared.Condition, ",") {
 			if condition = strings.TrimSpace(condition); condition != "" {
-				d.know(strings.Split(condition, "."), open)
+				d.know(strings.Split(condition, "."), true)
 			}
 		}
 		for _, imported := range declared.ImportValues {
 			// The short form imports keys that only the dependency's values name.
 			parent := strings.FieldsFunc(data.String(imported, "parent"), func(r rune) bool { return r == '.' })
-			d.know(parent, open)
+			d.know(parent, true)
 		}
 	}
 	var schema any
@@ -76,7 +98,7 @@ func (d *description) readSchema(path []string, schema any) {
 	for _, key := range []string{"$ref", "allOf", "anyOf", "oneOf", "patternProperties"} {
 		isOpen = isOpen || data.Get(schema, key) != nil
 	}
-	d.know(path, facts.ValueUse{Open: isOpen})
+	d.know(path, shapeOf(isOpen))
 	for key, property := range properties {
 		d.readSchema(append(path[:len(path):len(path)], key), property)
 	}

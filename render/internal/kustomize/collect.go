@@ -69,6 +69,7 @@ func (p *plan) addItem(one *kresource.Resource, file place, generatedIn *layer) 
 	} else if generatedIn != nil {
 		item.Origin = p.generatedOrigin(manifest, generatedIn)
 	}
+	item.Origin.Swept = p.swept[file]
 	item.Effects = p.replay(manifest, written, selected)
 	for _, index := range selected {
 		p.out.Patches[index].Matches = true
@@ -148,5 +149,8 @@ func (p *plan) generatedOrigin(manifest data.Map, in *layer) facts.Origin {
 		}
 	}
 	origin.Hashed = hashSuffix.MatchString(name) && !strings.HasSuffix(name, listedName)
+	if origin.Hashed {
+		origin.Configurations = in.configurations
+	}
 	return origin
 }

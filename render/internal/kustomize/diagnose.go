@@ -120,7 +120,7 @@ func (p *plan) notAnObject(file resource, text []byte) *facts.Failure {
 		}
 	}
 	failure.Message = "this is no Kubernetes object (" + problem + "), but it is listed under resources"
-	if file.swept {
+	if p.swept[file.place] {
 		failure.Message = "this is no Kubernetes object (" + problem + "), but Flux applies every YAML file below a path with no kustomization.yaml"
 		if base := path.Base(file.name); base == sops.ConfigName || strings.Contains("/"+file.name, "/.github/") {
 			failure.Message += "; a custom ignore pattern has turned off the defaults that leave this file out"

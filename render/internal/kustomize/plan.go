@@ -37,6 +37,7 @@ type plan struct {
 	layers    map[place]*layer
 	visits    int
 	resources []resource
+	swept     map[place]bool
 	patches   []*patch
 	// patchEntries counts the entries that patches came from.
 	patchEntries int
@@ -76,7 +77,9 @@ type layer struct {
 	// inherited describes the layers above.
 	inherited
 	listedAt facts.Ref
-	busy     bool
+	// configurations are the origins of the files in that field.
+	configurations []string
+	busy           bool
 	// weight counts the kustomizations that building it goes through.
 	weight int
 }
@@ -99,14 +102,13 @@ type resource struct {
 	place
 	at facts.Ref
 	// id tells swept files apart, which share their place of listing.
-	id    entryID
-	swept bool
+	id entryID
 }
 
 func (b *Builder) plan(files tree.FS, request Request, options attempt) *plan {
 	p := &plan{
 		workspace: newWorkspace(files), builder: b, request: request, options: options,
-		top: place{0, request.Dir}, layers: map[place]*layer{}, inflated: map[place]output.Item{},
+		top: place{0, request.Dir}, layers: map[place]*layer{}, swept: map[place]bool{}, inflated: map[place]output.Item{},
 	}
 	for name, provided := range request.Provided {
 		p.copies[place{0, name}], p.origins[place{0, name}] = provided.Text, provided.Origin
@@ -299,6 +301,9 @@ func (p *plan) planOtherFiles(l *layer) {
 		return ok
 	}
 	l.k.Configurations = filter(l.k.Configurations, func(i int, entry *string) bool { return keep(entry, "configurations", i) })
+	for _, entry := range l.k.Configurations {
+		l.configurations = append(l.configurations, p.origin(l.dir.join(entry)))
+	}
 	l.k.Crds = filter(l.k.Crds, func(i int, entry *string) bool { return keep(entry, "crds", i) })
 	l.k.Replacements = filter(l.k.Replacements, func(i int, entry *types.ReplacementField) bool {
 		if p.out.Gaps != nil { // its source may be what is missing

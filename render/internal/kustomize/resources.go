@@ -39,7 +39,7 @@ func (p *plan) planResource(l *layer, entry string, at facts.Ref, above inherite
 		p.out.Lack(facts.GapObjects)
 		return
 	}
-	p.resources = append(p.resources, resource{found, at, id, l.file == ""})
+	p.resources, p.swept[found] = append(p.resources, resource{found, at, id}), l.file == ""
 	l.k.Resources = append(l.k.Resources, l.dir.entryFor(found))
 }
 

@@ -12,7 +12,8 @@ import (
 
 // An unquoted scalar that starts with a template action, which YAML reads as a map.
 var (
-	bareAction  = regexp.MustCompile(`^\s*(- +)*([^\s#"'{][^#]*?: +|"[^"]*": +)?(\{\{.*)`)
+	bareAction  = regexp.MustCompile(`^\s*(- +)*([^\s#"'{][^#]*?: +|"[^"]*": +)?(\{ ?\{.*?)( +#.*|\s*)$`)
+	looseAction = regexp.MustCompile(`\{ ?\{.*?\} ?\}`)
 	yamlPreface = regexp.MustCompile(`^.*?yaml: (unmarshal errors:\s*)?(line \d+: )?`)
 	quotedValue = regexp.MustCompile("`[^`]*`|unknown anchor '[^']*'")
 )
@@ -80,7 +81,7 @@ func blameBareAction(failure *facts.Failure, lines []string) {
 		if match == nil {
 			continue
 		}
-		blanked := strings.Join(lines[:i], "\n") + "\n" + strings.TrimSuffix(lines[i], match[3]) + "x\n"
+		blanked := strings.Join(lines[:i], "\n") + "\n" + strings.TrimSuffix(lines[i], match[3]+match[4]) + "x\n"
 		if _, err := yamlnode.Documents([]byte(blanked)); err != nil {
 			return // it is broken before this line
 		}
@@ -95,8 +96,9 @@ func blameBareAction(failure *facts.Failure, lines []string) {
 func noteAction(failure *facts.Failure, lines []string) {
 	if failure.At.Line <= len(lines) {
 		if match := bareAction.FindStringSubmatch(lines[failure.At.Line-1]); match != nil {
-			failure.Source = kube.Skeleton(match[3])
-			failure.At.Column, failure.At.Text = 0, "{{"
+			// The rest of the line may be a secret, so only actions are kept.
+			failure.Source = strings.Join(looseAction.FindAllString(match[3], -1), " ")
+			failure.At.Column, failure.At.Text = 0, looseAction.FindString(match[3])
 		}
 	}
 }

@@ -1,0 +1,39 @@
+# METADATA
+# title: Flux or Argo CD eats a dollar sign
+# description: |
+#   Flux turns `$$` into `$`, which breaks SQL's dollar quoting (`DO $$`). Argo CD expands `$name` in a Helm parameter,
+#   and an unknown name becomes "".
+# custom:
+#   severity: error
+#   fix: >-
+#     Under Flux write $tag$ or $$$$. Under Argo CD write $$name, or move the value to valuesObject.
+package renderlint.rules.template["dollar-eaten"]
+
+import data.renderlint.lib.kube
+
+findings contains finding if {
+	some substitution in input.substitutions
+	regex.match(`(^|\s)\$\$(\s|;|$)`, substitution.text)
+	input.objects[substitution.object].kind in {"ConfigMap", "Secret"}
+	finding := {
+		"message": "Flux turns $$ into $, which breaks the dollar quoting",
+		"help": "write a tag, as in $body$, or $$$$",
+		"at": kube.quoting(kube.at(substitution.object, substitution.path), "$$"),
+	}
+}
+
+findings contains finding if {
+	some application in kube.objects("argoproj.io", "Application")
+	walk(application.manifest.spec, [path, parameters])
+	array.slice(path, count(path) - 2, count(path)) == ["helm", "parameters"]
+	not "valuesObject" in path
+	some i, parameter in parameters
+	some variable in regex.find_n(`\$(\{\w+\}|\w+)`, replace(parameter.value, "$$", ""), -1)
+	not regex.match(`^\$\{?(ARGOCD_APP_|KUBE_)`, variable)
+	finding := {
+		"message": sprintf("Argo CD expands %s in a Helm parameter and writes \"\"", [variable]),
+		"help": sprintf("write $%s", [variable]),
+		"at": kube.quoting(kube.at(application.id, array.flatten([["spec"], path, [i, "value"]])), variable),
+		"replacements": [concat("", ["$", variable])],
+	}
+}

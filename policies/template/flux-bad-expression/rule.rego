@@ -1,0 +1,39 @@
+# METADATA
+# title: "Flux cannot parse a ${...}, or a variable has a name that it refuses"
+# description: |
+#   With `postBuild`, text such as `${spring.name}`, `${a[@]}`, `${{ x }}` or an unclosed `${` is a parse error. So is a
+#   key like `app.conf` in a `substituteFrom` source. Either fails the whole Kustomization, with no position.
+# custom:
+#   severity: error
+#   fix: >-
+#     Write $${...} to leave the text alone, or turn substitution off for the object. Move other keys out of the source.
+package renderlint.rules.template["flux-bad-expression"]
+
+import data.renderlint.lib.flux
+
+findings contains finding if {
+	some use in flux.expressions
+	use.expression.error != ""
+	finding := {
+		"message": sprintf("Flux cannot parse %s (%s), so the whole Kustomization fails", [use.expression.text, use.expression.error]),
+		"help": help(use.expression.text),
+		"at": flux.expression_at(use),
+		"replacements": [concat("", ["$", use.expression.text]) | endswith(use.expression.text, "}")],
+	}
+}
+
+findings contains finding if {
+	some unit in input.units
+	some name, at in unit.variables.defined
+	not regex.match(`^[_a-zA-Z][_a-zA-Z0-9]*$`, name)
+	finding := {
+		"message": sprintf("%s is no valid variable name, so each Kustomization that substitutes from here fails", [name]),
+		"help": "use only letters, digits and _, or move the key to another object",
+		"at": at,
+		"unit": unit.id,
+	}
+}
+
+help(text) := sprintf("write $%s to leave it alone, or correct the variable", [text]) if endswith(text, "}")
+
+help(text) := "add the closing brace" if not endswith(text, "}")
