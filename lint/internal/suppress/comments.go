@@ -3,11 +3,11 @@ package suppress
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"go.yaml.in/yaml/v3"
 
 	"renderlint/internal/yamlnode"
 	"renderlint/lint/internal/place"
@@ -32,54 +32,88 @@ func Comments(text []byte) (comments []Comment) {
 	if !bytes.Contains(yamlnode.UTF8(text), []byte(Marker)) {
 		return nil
 	}
-	lines, content := place.Lines(text), contentLines(text)
+	lines := place.Lines(text)
+	content, outline := inStrings(lines), withoutControlActions(lines)
 	for i, line := range lines {
-		match := directive.FindStringSubmatchIndex(line)
-		if match == nil || content[i+1] {
-			continue
-		}
-		target := i + 1
-		for target < len(lines) && isOnlyComment(lines[target-1]) {
-			target++
-		}
-		rules, offset := "", match[3]
-		if match[4] >= 0 {
-			rules, offset = line[match[4]:match[5]], match[4]
-		}
-		for rule := range strings.SplitSeq(rules, ",") {
-			comments = append(comments, Comment{rule, i + 1, utf8.RuneCountInString(line[:offset]) + 1, i + 1, place.BlockEnd(lines, target)})
-			offset += len(rule) + 1
+		for _, match := range directive.FindAllStringSubmatchIndex(line, -1) {
+			// A template's comment is one wherever it stands.
+			if isYAML := line[match[3]-1] == '#'; isYAML && content[tag(i, match[0])] {
+				continue
+			}
+			rules, offset := "", match[3]
+			if match[4] >= 0 {
+				rules, offset = line[match[4]:match[5]], match[4]
+			}
+			last := lastCovered(lines, outline, i)
+			for rule := range strings.SplitSeq(rules, ",") {
+				comments = append(comments, Comment{rule, i + 1, utf8.RuneCountInString(line[:offset]) + 1, i + 1, last})
+				offset += len(rule) + 1
+			}
 		}
 	}
 	return comments
 }
 
-var templateComment = regexp.MustCompile(`^\{\{-?\s*/\*.*\*/\s*-?\}\}$`)
+var (
+	templateComment = regexp.MustCompile(`^\{\{-?\s*/\*.*\*/\s*-?\}\}$`)
+	controlAction   = regexp.MustCompile(`^\s*\{\{-?\s*(/\*|(if|else|end|range|with)\b)`)
+)
 
 func isOnlyComment(line string) bool {
 	line = strings.TrimSpace(line)
 	return line == "" || line[0] == '#' || templateComment.MatchString(line)
 }
 
-// contentLines marks the lines on which the marker is part of a YAML string, and so no comment.
-func contentLines(text []byte) map[int]bool {
-	content := map[int]bool{}
+// withoutControlActions blanks the lines of a template whose indentation says nothing about the YAML.
+func withoutControlActions(lines []string) []string {
+	outline := slices.Clone(lines)
+	for i, line := range lines {
+		if controlAction.MatchString(line) {
+			outline[i] = ""
+		}
+	}
+	return outline
+}
+
+// lastCovered returns the number of the last line that the comment in lines[i] covers.
+func lastCovered(lines, outline []string, i int) int {
+	for i+1 < len(lines) && isOnlyComment(lines[i]) {
+		i++
+	}
+	if outline[i] == "" {
+		return i + 1
+	}
+	return place.BlockEnd(outline, i+1)
+}
+
+// tag names the directive that starts at an offset of a line.
+func tag(line, offset int) string { return fmt.Sprintf("renderlint-tag-%d-%d-", line, offset) }
+
+var anyTag = regexp.MustCompile(`renderlint-tag-\d+-\d+-`)
+
+// inStrings tells which directives are part of a YAML string, and so no comments.
+// It puts a tag after each, and sees which of the tags the parser keeps.
+func inStrings(lines []string) map[string]bool {
+	var tagged bytes.Buffer
+	for i, line := range lines {
+		from := 0
+		for _, match := range directive.FindAllStringIndex(line, -1) {
+			tagged.WriteString(line[from:match[1]] + tag(i, match[0]))
+			from = match[1]
+		}
+		tagged.WriteString(line[from:] + "\n")
+	}
+	content := map[string]bool{}
 	var visit func(node *yamlnode.Node)
 	visit = func(node *yamlnode.Node) {
-		if strings.Contains(node.Value, Marker) && !strings.Contains(node.Value, "/* "+Marker) {
-			first := node.Line
-			if node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
-				first++
-			}
-			for line := first; line <= yamlnode.LastLine(node); line++ {
-				content[line] = true
-			}
+		for _, found := range anyTag.FindAllString(node.Value, -1) {
+			content[found] = true
 		}
 		for _, child := range node.Content {
 			visit(child)
 		}
 	}
-	documents, _ := yamlnode.Documents(text) // a chart template is no YAML, and all its comments count
+	documents, _ := yamlnode.Documents(tagged.Bytes()) // a chart template is no YAML, and all its comments count
 	for _, document := range documents {
 		visit(document)
 	}
