@@ -104,8 +104,14 @@ func (t *trial) mendFrom(ctx context.Context, current *trial, wanted, finding Fi
 		if len(added) == 0 && len(after.like(wanted)) >= len(t.like(wanted)) {
 			added = after.like(wanted) // the line has the mistake again, further on
 		}
+		if line, fails := after.failureIn(finding.File); len(added) == 0 && fails {
+			// Until the file renders, nothing shows that the edit is right.
+			if added = after.like(Finding{Rule: finding.Rule, File: finding.File, Line: line}); len(added) == 0 {
+				continue
+			}
+		}
 		if len(added) == 0 {
-			if after.rendersAsMuchAs(t, sameLine) {
+			if after.rendersAsMuchAs(t) {
 				return after, 1, nil
 			}
 			continue

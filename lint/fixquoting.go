@@ -45,20 +45,28 @@ func rewrites(text []byte, finding Finding, isTemplate bool) (texts [][]byte) {
 		if strings.ContainsAny(replacement, "\r\n") {
 			continue // a fix keeps every line where it is
 		}
+		content := replacement
+		if from == value.from && isQuoted(replacement) && !isQuoted(line[from:to]) {
+			content = replacement[1 : len(replacement)-1] // these quotes are meant for YAML
+		}
+		wholeValue := ""
+		if value.to > 0 {
+			wholeValue = quoted(line[value.from:from] + content + line[to:value.to])
+		}
 		// Helm reads a template before YAML does, so there the quotes may not apply.
 		if value.parsed && !isTemplate {
 			if value.quote != "" {
 				add(from, to, escaped(replacement, value.quote))
 			} else if strings.Contains(replacement, " #") {
-				add(value.from, value.to, quoted(line[value.from:from]+replacement+line[to:value.to]))
+				add(value.from, value.to, wholeValue)
 				continue // as it is, it would start a comment
 			}
 		}
 		add(from, to, replacement)
 		if value.quote != "" {
 			add(from, to, escaped(replacement, value.quote))
-		} else if value.to > 0 {
-			add(value.from, value.to, quoted(line[value.from:from]+replacement+line[to:value.to]))
+		} else if wholeValue != "" {
+			add(value.from, value.to, wholeValue)
 		}
 	}
 	return texts
@@ -71,6 +79,10 @@ func byteOffset(line string, column int) int {
 		}
 	}
 	return len(line)
+}
+
+func isQuoted(text string) bool {
+	return len(text) >= 2 && (text[0] == '"' || text[0] == '\'') && text[len(text)-1] == text[0]
 }
 
 func escaped(text, quote string) string {

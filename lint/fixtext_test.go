@@ -28,6 +28,7 @@ func TestRewritesQuoteAReplacementForItsPlace(t *testing.T) {
 		{"template", `a: "OLD"`, `{{ "{{" }}`, true, []string{`a: "{{ "{{" }}"`, `a: "{{ \"{{\" }}"`}},
 		{"template item", "{{ if 1 }}\n- a: OLD # c", "{{ .k }}", true, []string{"{{ if 1 }}\n- a: {{ .k }} # c", "{{ if 1 }}\n- a: \"{{ .k }}\" # c"}},
 		{"template flow map", "{{ if 1 }}\na: {b: 'OLD'}", "'", true, []string{"{{ if 1 }}\na: {b: '''}", "{{ if 1 }}\na: {b: ''''}"}},
+		{"quotes of its own", "a: OLD y", `"x"`, false, []string{`a: "x" y`, `a: "x y"`}},
 		{"several lines", "a: OLD", "x\ny", false, nil},
 	} {
 		t.Run(test.name, func(t *testing.T) {

@@ -16,8 +16,8 @@ type trial struct {
 	state    render.State
 	result   *render.Result
 	findings []Finding
-	// gaps are the skips and the failures. A failure counts even if its rule is off.
-	gaps []Skip
+	// A failure counts even if its rule is off.
+	skips, failures []Skip
 }
 
 func (l *Linter) try(ctx context.Context, state render.State) (*trial, error) {
@@ -29,7 +29,7 @@ func (l *Linter) try(ctx context.Context, state render.State) (*trial, error) {
 	whole.Paths = nil
 	c := &check{Linter: l, result: &whole, places: place.NewFinder(&whole)}
 	findings, _, err := c.findings(ctx)
-	return &trial{l, state, result, findings, slices.Concat(c.skips(), c.failures())}, err
+	return &trial{l, state, result, findings, c.skips(), c.failures()}, err
 }
 
 func (t *trial) with(ctx context.Context, file string, text []byte) (*trial, error) {
@@ -98,13 +98,23 @@ func (t *trial) addedTo(old *trial, mended Severity, moved lineMap) (added []Fin
 	return added
 }
 
-// rendersAsMuchAs reports whether old has each of the skips and failures too.
-func (t *trial) rendersAsMuchAs(old *trial, moved lineMap) bool {
-	known := map[Skip]int{}
-	for _, gap := range old.gaps {
-		known[Skip{File: gap.File, Line: moved(gap.File, gap.Line), Kind: gap.Kind}]++
+// failureIn returns the line at which a file fails to render, if it does.
+func (t *trial) failureIn(file string) (line int, fails bool) {
+	for _, failure := range t.failures {
+		if failure.File == file {
+			return failure.Line, true
+		}
 	}
-	return !slices.ContainsFunc(t.gaps, func(gap Skip) bool {
+	return 0, false
+}
+
+// rendersAsMuchAs reports whether old has each of the skips and failures too.
+func (t *trial) rendersAsMuchAs(old *trial) bool {
+	known := map[Skip]int{}
+	for _, gap := range slices.Concat(old.skips, old.failures) {
+		known[Skip{File: gap.File, Line: gap.Line, Kind: gap.Kind}]++
+	}
+	return !slices.ContainsFunc(slices.Concat(t.skips, t.failures), func(gap Skip) bool {
 		at := Skip{File: gap.File, Line: gap.Line, Kind: gap.Kind}
 		known[at]--
 		return known[at] < 0

@@ -189,7 +189,7 @@ func TestTypingDropsStaleWork(t *testing.T) {
 func TestHalfTypedFilesNeitherCrashItNorShowASecret(t *testing.T) {
 	const secret = "hunter2-swordfish"
 	files := map[string]string{
-		"secret.yaml":        "stringData:\n  a: " + secret + "\n  b: {{ " + secret + " }}\n  c: *" + secret + "\n  d: [\"" + secret + "\"]\nkind: Secret\napiVersion: v1\nmetadata: {name: s}\n",
+		"secret.yaml":        "stringData:\n  a: " + secret + "\n  b: {{ .b }} " + secret + "\n  e: {{" + secret + "\n  c: *" + secret + "\n  d: [\"" + secret + "\"]\nkind: Secret\napiVersion: v1\nmetadata: {name: s}\n",
 		"whole.yaml":         "apiVersion: v1\nkind: Secret\nmetadata: {name: t}\nstringData: {a: " + secret + ", b: !!int " + secret + "}\n",
 		"secret.env":         "A=" + secret + "\n" + secret + " x\n",
 		"kustomization.yaml": "resources: [secret.yaml, whole.yaml]\nsecretGenerator:\n- {name: g, envs: [secret.env], literals: [\"" + secret + "\"]}\npatches:\n- patch: '[{op: add}]'\n",
