@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -110,6 +109,8 @@ func (p *Policies) add(texts map[string][]byte, builtin bool) error {
 		}
 		if builtin {
 			names[i] = builtinPrefix + names[i]
+		} else if err := p.checkOwnPackage(names[i], parsed.module); err != nil {
+			return err
 		}
 		p.modules[names[i]] = parsed.module
 		if err := p.addRule(names[i], parsed.module, builtin); err != nil {
@@ -117,6 +118,16 @@ func (p *Policies) add(texts map[string][]byte, builtin bool) error {
 		}
 	}
 	slices.SortFunc(p.Rules, func(a, b Rule) int { return strings.Compare(a.ID, b.ID) })
+	return nil
+}
+
+// checkOwnPackage keeps a user's policy from changing what the built-in rules, which have no time limit, evaluate.
+func (p *Policies) checkOwnPackage(name string, module *ast.Module) error {
+	for other, builtin := range p.modules {
+		if !isTest(name) && strings.HasPrefix(other, builtinPrefix) && module.Package.Path.HasPrefix(builtin.Package.Path) {
+			return fmt.Errorf("%s:%d: the %s is built in; choose another name", name, module.Package.Location.Row, builtin.Package)
+		}
+	}
 	return nil
 }
 
@@ -137,10 +148,7 @@ func describeErrors(err error) error {
 	return errors.Join(described...)
 }
 
-var (
-	rulesRoot     = ast.MustParseRef("data.renderlint.rules")
-	conftestCheck = regexp.MustCompile(`^(deny|violation|warn)(_[a-zA-Z0-9]+)*$`)
-)
+var rulesRoot = ast.MustParseRef("data.renderlint.rules")
 
 func (p *Policies) addRule(name string, module *ast.Module, builtin bool) error {
 	packagePath := module.Package.Path
@@ -181,22 +189,4 @@ func (p *Policies) addRule(name string, module *ast.Module, builtin bool) error 
 	}
 	p.Rules = append(p.Rules, rule)
 	return nil
-}
-
-func (p *Policies) addConftest(module *ast.Module, id string) {
-	for _, declared := range module.Rules {
-		check := declared.Head.Ref()[0].String()
-		if !conftestCheck.MatchString(check) || len(declared.Head.Args) > 0 {
-			continue
-		}
-		i := slices.IndexFunc(p.Rules, func(other Rule) bool { return other.ID == id })
-		if i < 0 {
-			i, p.Rules = len(p.Rules), append(p.Rules, Rule{
-				ID: id, Title: "A conftest policy", Why: "It runs on each rendered object.", Severity: "error", path: module.Package.Path,
-			})
-		}
-		if !slices.Contains(p.Rules[i].checks, check) {
-			p.Rules[i].checks = append(p.Rules[i].checks, check)
-		}
-	}
 }
