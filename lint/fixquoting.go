@@ -36,8 +36,8 @@ func rewrites(text []byte, finding Finding, isTemplate bool) (texts [][]byte) {
 		value = apparentScalar(line, from, to)
 	}
 	add := func(from, to int, replacement string) {
-		made, _ := splice(text, finding.Line, utf8.RuneCountInString(line[:from])+1, utf8.RuneCountInString(line[:to])+1, replacement)
-		if !bytes.Equal(made, text) && !slices.ContainsFunc(texts, func(other []byte) bool { return bytes.Equal(other, made) }) {
+		made, fits := splice(text, finding.Line, utf8.RuneCountInString(line[:from])+1, utf8.RuneCountInString(line[:to])+1, replacement)
+		if fits && !bytes.Equal(made, text) && !slices.ContainsFunc(texts, func(other []byte) bool { return bytes.Equal(other, made) }) {
 			texts = append(texts, made)
 		}
 	}

@@ -53,6 +53,7 @@ func FuzzEdits(f *testing.F) {
 	f.Add([]byte("\xff\xfea\x00:\x00 \x00\x3d\xd8\x00\xdeb\x00\r\x00\n\x00"), 1, 5, 6, "😀")
 	f.Add([]byte("\xfe\xff\x00a\xd8\x00\x00\n\x00b"), 2, 1, 2, "c")
 	f.Add([]byte("a: |\n  \xc3 b\xff\n"), 2, 5, 6, "x #y")
+	f.Add([]byte("\xff\xfea\x00b"), 1, 1, 2, "c")
 	f.Fuzz(func(t *testing.T, text []byte, line, column, end int, replacement string) {
 		if !utf8.ValidString(replacement) || strings.ContainsAny(replacement, "\r\n\ufeff") {
 			t.Skip()
