@@ -30,7 +30,7 @@ func (c *check) place(cluster *facts.Cluster, raw engine.Finding) placed {
 		unit = c.result.Unit(object.Unit)
 	}
 	at := c.places.Find(raw.At)
-	one := placed{hides: raw.Hides, exact: rule.Example != "" && (at.Quoted || (at.Whole && raw.At.Text == "")), Finding: Finding{
+	one := placed{hides: raw.Hides, exact: !strings.HasPrefix(raw.Rule, "conftest/") && (at.Quoted || (at.Whole && raw.At.Text == "")), Finding: Finding{
 		Rule: raw.Rule, Severity: c.severityOf(rule, Severity(raw.Severity)), Message: raw.Message, Help: cmp.Or(raw.Help, rule.Fix),
 		Related: []Related{}, Clusters: []string{}, Stalls: raw.Stalls,
 	}}

@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -81,6 +82,9 @@ func (r *Result) ReadFile(name string) ([]byte, error) { return r.files.Read(nam
 // minScrubbed keeps short values, such as "true", from being taken out of other text.
 const minScrubbed = 6
 
+// plainWord matches defaults such as "password", which would garble messages and hide nothing.
+var plainWord = regexp.MustCompile(`^[a-z]{1,9}$`)
+
 // Scrub stars out the values of unencrypted Secrets in a text that quotes the repository.
 func (r *Result) Scrub(text string) string {
 	for _, value := range r.secretValues() {
@@ -93,7 +97,7 @@ func (r *Result) findSecretValues() (values []string) {
 	for _, manifest := range r.unmasked {
 		for key, value := range kube.Data(manifest) {
 			for _, form := range append(strings.Split(value, "\n"), data.Text(manifest, kube.DataPath(manifest, key)...)) {
-				if form = strings.TrimSpace(form); len(form) >= minScrubbed && !facts.HasPlaceholder(form) && kube.Skeleton(form) != form {
+				if form = strings.TrimSpace(form); len(form) >= minScrubbed && !plainWord.MatchString(form) && !facts.HasPlaceholder(form) && kube.Skeleton(form) != form {
 					values = append(values, form)
 				}
 			}

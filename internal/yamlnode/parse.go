@@ -85,8 +85,10 @@ func measure(node *Node, depth int, budget *int) error {
 }
 
 var (
+	anchorUse    = regexp.MustCompile(`&[\w-]+[\s\[{]`)
 	aliasUse     = regexp.MustCompile(`[\s\[{,]\*[^\s*]`)
 	deepIndent   = bytes.Repeat([]byte(" "), maxDepth)
+	deepItems    = bytes.Repeat([]byte("- "), maxDepth/2)
 	errorLineTag = regexp.MustCompile(`line (\d+)`)
 )
 
@@ -94,15 +96,30 @@ var (
 // that would expand it. It parses only text that looks able to be over a limit.
 func CheckLimits(text []byte) error {
 	text = UTF8(text)
-	hasAliases := bytes.IndexByte(text, '&') >= 0 && aliasUse.Match(text)
-	openers := bytes.Count(text, []byte("[")) + bytes.Count(text, []byte("{"))
-	if !hasAliases && openers < maxDepth && !bytes.Contains(text, deepIndent) {
+	hasAliases := bytes.IndexByte(text, '&') >= 0 && bytes.Count(text, []byte("*")) > 1 && anchorUse.Match(text) && aliasUse.Match(text)
+	if !hasAliases && !opensDeeply(text) && !bytes.Contains(text, deepIndent) {
 		return nil
 	}
 	if _, err := Documents(text); errors.Is(err, ErrLimit) {
 		return err
 	}
 	return nil
+}
+
+// opensDeeply reports whether brackets, or list items on one line, seem to nest beyond the limit.
+func opensDeeply(text []byte) bool {
+	depth := 0
+	for _, character := range text {
+		switch character {
+		case '[', '{':
+			if depth++; depth >= maxDepth {
+				return true
+			}
+		case ']', '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	return bytes.Contains(text, deepItems)
 }
 
 // ErrorLine returns the line that a YAML error message names, or 0.

@@ -33,6 +33,8 @@ type Encrypted struct {
 // .sops.yaml says it should be, or it looks like a patch that nothing lists.
 type File struct {
 	Path string `json:"path"`
+	// Deployed is set if some unit reads it.
+	Deployed bool `json:"deployed"`
 	// Appliers are those of the units that read it.
 	Appliers []string `json:"appliers"`
 	// Neighbours are the appliers of the files in its folder's parent, for a SOPS file that none reads.
@@ -65,6 +67,8 @@ type SOPSFile struct {
 type Unsealed struct {
 	// Rule is the creation rule.
 	Rule Ref `json:"rule"`
+	// Broad is set if the rule matches any YAML file of that folder, and so says little about this one.
+	Broad bool `json:"broad"`
 	// Values lists what the rule would encrypt, except empty values and variables.
 	Values [][]any `json:"values"`
 	// SecretValues lists those of them that are data of a Secret.

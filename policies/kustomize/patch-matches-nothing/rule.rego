@@ -18,6 +18,7 @@ findings contains finding if {
 	some patch in input.patches
 	not patch.matches_somewhere
 	patch.target
+	not input.units[patch.unit].assumed
 	not renderlint.unknown(patch.target)
 	reason := reason_of(patch)
 	finding := {

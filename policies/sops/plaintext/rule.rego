@@ -4,7 +4,8 @@
 #   A SOPS file has plain text in its encrypted region (it was edited by hand), or its `encrypted_regex` matched nothing,
 #   or a Secret that `.sops.yaml` covers was never encrypted. It needs no key.
 #
-#   Secrets whose values are all empty or variables, chart templates and files that Git ignores are fine.
+#   Secrets whose values are all empty or variables, chart templates and files that Git ignores are fine. Under a
+#   catch-all creation rule, only a deployed key that is named like a credential is reported.
 # custom:
 #   severity: error
 #   fix: >-
@@ -42,14 +43,29 @@ fault_of(file) := {
 	"message": sprintf(".sops.yaml says to encrypt %s, and it is plain text", [name(path)]),
 	"help": "run sops encrypt -i on the file", "path": path,
 } if {
-	path := unencrypted(file)[0]
-	not regex.match(`(?i)[._-](example|sample|template|tmpl|tpl|dist)(\.|$)`, file.path)
+	path := [one | some one in unencrypted(file); meant_to_be_secret(file, one)][0]
+	not regex.match(`(?i)(^|[/._-])(example|sample|template|tmpl|tpl|dist)([._-][^/]*)?$`, file.path)
 }
+
+meant_to_be_secret(file, _) if not file.unencrypted.broad
+
+meant_to_be_secret(file, _) if named_as_encrypted(file)
+
+# A catch-all rule only says which key to use. Secrets also hold public keys and ids.
+meant_to_be_secret(file, path) if {
+	file.deployed
+	regex.match(`(?i)(pass(word|wd|phrase)?|pwd|secret|token|credentials?|key|dsn|dockerconfigjson|values\.ya?ml)$`, name(path))
+	not regex.match(`(?i)public`, name(path))
+}
+
+named_as_encrypted(file) if regex.match(`\.(sops|enc)(\.[^/]*)?$`, file.path)
 
 unencrypted(file) := file.unencrypted.secret_values if {
 	file.unencrypted.secret_values != []
 } else := file.unencrypted.values if {
-	true in {file.unencrypted.generator_input, regex.match(`\.(sops|enc)(\.[^/]*)?$`, file.path)}
+	file.unencrypted.generator_input
+} else := file.unencrypted.values if {
+	named_as_encrypted(file)
 }
 
 name(path) := renderlint.dotted(array.slice(path, 1, count(path)))

@@ -14,6 +14,7 @@ package renderlint.rules.template["flux-undefined-variable"]
 
 import data.renderlint.lib.flux
 import data.renderlint.lib.kube
+import data.renderlint.lib.operators
 import data.renderlint.lib.secrets
 
 undefined := [use |
@@ -21,7 +22,16 @@ undefined := [use |
 	use.expression.error == ""
 	not input.units[use.unit].variables.defined[use.expression.name]
 	not "changes" in input.units[use.unit].gaps
+	not harmless(use)
 ]
+
+# The controller in Git predates strict substitution.
+lenient if semver.compare(operators.images(`/kustomize-controller:v(\d+\.\d+\.\d+)`)[_].version, "1.9.0") < 0
+
+harmless(use) if {
+	lenient
+	input.objects[use.of.object].kind == "CustomResourceDefinition"
+}
 
 findings contains finding if {
 	some use in undefined
@@ -38,9 +48,20 @@ severity(use, _) := "error" if {
 } else := "warning" if {
 	input.units[use.unit].variables.open
 	for_run_time(use)
+} else := "warning" if {
+	not input.units[use.unit].variables.open
+	may_mean_empty(use)
 } else := "error" if {
 	not input.units[use.unit].variables.open
 	needs_value(use)
+}
+
+# A whole value that becomes null under an old controller can be the author's way to say "unset".
+may_mean_empty(use) if {
+	lenient
+	not use.expression.has_default
+	regex.match(sprintf(`(?m)(^|: )"?\$\{%s\}"?$`, [use.expression.name]), use.of.text)
+	not kube.slip(use.expression.name, input.units[use.unit].variables.defined)
 }
 
 needs_value(use) if not use.expression.has_default
@@ -54,7 +75,8 @@ message(use, variables) := sprintf("%s looks meant for run time, but Flux substi
 	use.expression.has_default
 } else := sprintf("Flux has no variable %s, so the Kustomization fails (before Flux 2.9 it wrote \"\")", [use.expression.name]) if {
 	variables.strict
-} else := sprintf("Flux has no variable %s, so it writes \"\"", [use.expression.name])
+	not lenient
+} else := sprintf("Flux has no variable %s, so it writes \"\" (and from Flux 2.9 on it fails)", [use.expression.name])
 
 advice(use, variables) := {"help": sprintf("write %s to leave it for run time", [escaped]), "replacements": [escaped]} if {
 	true in {regex.match(`^\d`, use.expression.name), count([1 | for_run_time(use)]) > 0}

@@ -91,13 +91,15 @@ message(reference) := sprintf("the chart passes this through tpl twice, so Helm 
 	reference.escaped
 } else := sprintf("Helm evaluates %s, finds no .%s and skips the block", [reference.action, reference.name]) if {
 	reference.block
+} else := sprintf("Helm's root context has no .%s, so it is empty here", [reference.name]) if {
+	inside_helm_code(reference)
 } else := sprintf(`Helm evaluates %s and writes ""`, [reference.action])
 
 help(_, reference) := "drop one of the tpl calls, or escape it twice" if {
 	reference.escaped
 }
 
-help(chart, reference) := sprintf("write .Values.%s; or, if it is for another engine, %s", [reference.name, templates.escaped(reference.action)]) if {
+help(chart, reference) := sprintf("write .Values.%s; or, if it is for another engine, escape it", [trim_prefix(reference.name, "Values")]) if {
 	not reference.escaped
 	is_value(chart, reference)
 }
@@ -109,6 +111,10 @@ help(chart, reference) := sprintf("leave it for the next engine: %s%s", [templat
 }
 
 is_value(chart, reference) if chart.defaults[reference.name]
+
+is_value(_, reference) if inside_helm_code(reference)
+
+inside_helm_code(reference) if regex.match(table.helm_action, reference.action)
 
 rendered_object(release, file) := {"object": ids[0]} if {
 	ids := [id | some id, found in input.objects; found.origin.release == release.id; found.origin.at.file == file]

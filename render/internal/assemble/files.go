@@ -93,7 +93,7 @@ func (r *fileReader) describe(name string) *facts.File {
 	}
 	text, _ := r.env.Files.Read(name)
 	text = yamlnode.UTF8(text)
-	file := &facts.File{Path: name}
+	file := &facts.File{Path: name, Deployed: r.deployment.Reached[name]}
 	if format := sops.Detect(text); format != "" {
 		file.SOPS = r.env.Opener.Keys.Inspect(text, format)
 	} else if r.rules.Covers(name) && !r.isTemplate(name) {

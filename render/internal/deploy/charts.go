@@ -71,10 +71,11 @@ func (p *planner) chartSeeds(dir string, chart *helm.Chart) []seed {
 		if variant != "" {
 			name = fmt.Sprintf("%s (%s)", dir, tree.Below(variant, dir))
 		}
-		return seed{name: name, folder: dir, start: func(w *world.World, _ *flux.Follower) {
+		hasEnvironments := variant == "" && slices.ContainsFunc(variants, func(name string) bool { return path.Dir(name) == dir })
+		return seed{name: name, folder: dir, tentative: hasEnvironments, start: func(w *world.World, _ *flux.Follower) {
 			unit := &facts.Unit{Kind: facts.UnitChart, Name: dir, Applier: facts.Helm, At: lineOne(chart.File), Paths: []string{dir}, Variant: variant}
 			out := p.renderChart(chart, variant)
-			excuseDefaults(out, variant == "" && slices.ContainsFunc(variants, func(name string) bool { return path.Dir(name) == dir }))
+			excuseDefaults(out, hasEnvironments)
 			w.Add(&world.Unit{Unit: unit}, out, "default")
 		}}
 	})

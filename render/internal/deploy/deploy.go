@@ -57,7 +57,9 @@ type seed struct {
 	// folder is where its root declarations lie, and files are theirs.
 	folder string
 	files  []string
-	start  func(w *world.World, follower *flux.Follower)
+	// tentative is set if the world is perhaps never deployed, so that its Applications' failures prove nothing.
+	tentative bool
+	start     func(w *world.World, follower *flux.Follower)
 }
 
 // Render follows every entry point and renders what is left alone.
@@ -103,6 +105,12 @@ func (p *planner) grow(from seed) *world.World {
 		progress = follower.FollowReleases()
 		progress = argo.Follow() || progress
 		progress = follower.FollowKustomizations() || progress
+	}
+	for _, unit := range w.Units {
+		if from.tentative && unit.Parent != "" {
+			unit.Failures = slices.DeleteFunc(unit.Failures, func(failure *facts.Failure) bool { return failure.Cause != facts.CauseSyntax })
+			unit.Doubts, unit.Gaps = nil, append(slices.Clip(unit.Gaps), facts.GapValues)
+		}
 	}
 	if p.Progress != nil {
 		p.Progress(w)

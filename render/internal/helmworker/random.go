@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/base64"
 	"maps"
+	"regexp"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -22,7 +23,7 @@ import (
 // findRandom marks the fields that differ in a second render. Searching the
 // text for rand would be wrong: default calls it even when a value is set.
 func (r *release) findRandom(first map[string]string, objects []Object) {
-	second, err := r.render(variation{edit: shiftClock})
+	second, err := r.render(variation{edit: varyCalls})
 	if err != nil {
 		return
 	}
@@ -37,7 +38,7 @@ func (r *release) findRandom(first map[string]string, objects []Object) {
 	if !r.task.FindKept || !hasRandomSecret {
 		return
 	}
-	upgraded, err := r.render(variation{edit: shiftClock, existing: objects})
+	upgraded, err := r.render(variation{edit: varyCalls, existing: objects})
 	stillDiffering := differences(objects, first, upgraded)
 	for i := range differing {
 		for j, field := range objects[i].Random {
@@ -72,9 +73,24 @@ func differences(objects []Object, first, other map[string]string) map[int][]dat
 	return found
 }
 
-// shiftClock moves now by a year, a month, a day and a little, so that any date format shows it.
-func shiftClock(_ string, text []byte) []byte {
-	if !bytes.Contains(text, []byte("now")) {
+const someCertificate = `coalesce (dict "Cert" (randAlphaNum 32) "Key" (randAlphaNum 32))`
+
+// variedCalls are what the comparing renders call instead. The clock moves by a
+// year, a month, a day and a little, so that any date format shows it. Making
+// a key takes up to seconds, and any other random text differs just as well;
+// coalesce returns that text and swallows the call's arguments.
+var variedCalls = map[string]string{
+	"now":           `(dateModify "9529h1m1s" now)`,
+	"genPrivateKey": "coalesce (randAlphaNum 32)", "htpasswd": "coalesce (randAlphaNum 32)", "bcrypt": "coalesce (randAlphaNum 32)",
+	"genCA": someCertificate, "genSelfSignedCert": someCertificate, "genSignedCert": someCertificate,
+	"genCAWithKey": someCertificate, "genSelfSignedCertWithKey": someCertificate, "genSignedCertWithKey": someCertificate,
+}
+
+var variedCall = regexp.MustCompile(`\b(now|gen[A-Z]\w+|htpasswd|bcrypt)\b`)
+
+func varyCalls(_ string, text []byte) []byte {
+	mayCall := slices.ContainsFunc([]string{"now", "gen", "htpasswd", "bcrypt"}, func(part string) bool { return bytes.Contains(text, []byte(part)) })
+	if !mayCall || !variedCall.Match(text) {
 		return text
 	}
 	parsed, fault := gotemplate.Parse(string(text), gotemplate.Options{})
@@ -84,8 +100,8 @@ func shiftClock(_ string, text []byte) []byte {
 	calls := parsed.Calls()
 	slices.SortFunc(calls, func(a, b gotemplate.Call) int { return b.Offset - a.Offset })
 	for _, call := range calls {
-		if call.Name == "now" {
-			text = slices.Concat(text[:call.Offset], []byte(`(dateModify "9529h1m1s" now)`), text[call.Offset+len("now"):])
+		if instead := variedCalls[call.Name]; instead != "" {
+			text = slices.Concat(text[:call.Offset], []byte(instead), text[call.Offset+len(call.Name):])
 		}
 	}
 	return text

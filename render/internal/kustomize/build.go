@@ -37,6 +37,13 @@ type Builder struct {
 
 // Build returns the objects of a request. The result is the caller's own, but its manifests are shared.
 func (b *Builder) Build(files tree.FS, request Request) *output.Output {
+	// Decryption matters only to the few builds with encrypted inputs, so the others are shared either way.
+	if decrypting := request; request.Flux && !request.Decrypt {
+		decrypting.Decrypt = true
+		if out := b.Build(files, decrypting); len(out.Encrypted) == 0 {
+			return out
+		}
+	}
 	shared, reads := memo.Step(b.Memo, memo.Key("kustomize", request), files, func(files tree.FS) (*output.Output, bool) {
 		return b.build(files, request)
 	})
@@ -128,12 +135,12 @@ func (p *plan) lockSchema() (unlock func()) {
 // nothing, and take a time that is quadratic in their number.
 func (p *plan) isPlainList() bool {
 	k := p.layers[p.top].k
-	if len(p.layers) > 1 || p.wantsOrigins || len(k.BuildMetadata) > 1 || len(p.inflated) > 0 || k.Kind == types.ComponentKind {
+	if len(p.layers) > 1 || len(p.inflated) > 0 || k.Kind == types.ComponentKind {
 		return false
 	}
 	k.FixKustomization()
 	invalid := k.EnforceFields()
-	k.Resources, k.BuildMetadata, k.MetaData = nil, nil, nil
+	k.Resources, k.MetaData = nil, nil
 	return len(invalid) == 0 && k.CheckEmpty() != nil
 }
 
@@ -155,7 +162,7 @@ func (p *plan) collectPlain() error {
 			if seen[id] = true; isLocalConfig(one) {
 				continue
 			}
-			if err := p.addItem(one, file.place, nil); err != nil {
+			if err := p.addItem(one, file.place); err != nil {
 				return err
 			}
 		}

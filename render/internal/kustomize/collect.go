@@ -1,13 +1,11 @@
 package kustomize
 
 import (
+	"bytes"
 	"errors"
 	"maps"
-	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	kresource "sigs.k8s.io/kustomize/api/resource"
@@ -19,8 +17,6 @@ import (
 	"renderlint/render/internal/output"
 	"renderlint/render/internal/sops"
 )
-
-const originAnnotation = "config.kubernetes.io/origin"
 
 var (
 	hashSuffix = regexp.MustCompile(`-[2456789bcdfghkmt]{10}$`)
@@ -34,44 +30,39 @@ func (p *plan) collect(built []*kresource.Resource) error {
 		p.out.Patches[i].Traced = made.fact.Traced && !p.blind
 	}
 	for _, one := range built {
-		var file place
-		var generatedIn *layer
-		// A patch can replace the annotations, and the origin with them.
-		if origin, err := one.GetOrigin(); err == nil && origin != nil {
-			file, _ = p.parse(path.Join(p.top.absolute(), filepath.ToSlash(origin.Path+origin.ConfiguredIn)))
-			if origin.ConfiguredIn != "" {
-				generatedIn = p.layers[file.dir()]
-			}
-		}
-		if err := p.addItem(one, file, generatedIn); err != nil {
+		if err := p.addItem(one, place{}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (p *plan) addItem(one *kresource.Resource, file place, generatedIn *layer) error {
+// addItem takes the object's file if that is known, and else finds it.
+func (p *plan) addItem(one *kresource.Resource, file place) error {
 	if yamlnode.OddKey(one.YNode()) != nil {
 		return errOddKey
 	}
 	manifest := yamlnode.Decode(one.YNode()).(data.Map)
-	selected := p.takeMarks(manifest)
-	if file.name == "" {
+	carried := p.takeMarks(manifest)
+	isGenerated := len(carried.generators) > 0
+	if carried.file >= 0 {
+		file = p.marked[carried.file]
+	} else if file.name == "" && !isGenerated {
 		file = p.searchOrigin(manifest)
 	}
 	var written *yamlnode.Node
-	if generatedIn == nil && (len(selected) > 0 || output.NeedsWritten(manifest)) {
+	if !isGenerated && (len(carried.patches) > 0 || output.NeedsWritten(manifest)) {
 		_, written = yamlnode.FindObject(p.parsed(file), data.String(manifest, "kind"), kube.Namespace(manifest), kube.Name(manifest))
 	}
-	item := p.newItem(manifest, file, written, selected)
+	item := p.newItem(manifest, file, written, carried.patches)
 	if inflated, found := p.inflated[file]; found {
 		item.Origin, item.Random = inflated.Origin, inflated.Random
-	} else if generatedIn != nil {
-		item.Origin = p.generatedOrigin(manifest, generatedIn)
+	} else if isGenerated {
+		item.Origin = p.generatedOrigin(kube.Name(manifest), carried.generators)
 	}
 	item.Origin.Swept = p.swept[file]
-	item.Effects = p.replay(manifest, written, selected)
-	for _, index := range selected {
+	item.Effects = p.replay(manifest, written, carried.patches)
+	for _, index := range carried.patches {
 		p.out.Patches[index].Matches = true
 	}
 	p.out.Items = append(p.out.Items, item)
@@ -96,61 +87,49 @@ func (p *plan) newItem(manifest data.Map, file place, written *yamlnode.Node, se
 
 // parsed is documents, remembered for the many objects of one file.
 func (p *plan) parsed(file place) []*yamlnode.Node {
-	if p.lastParsed.file != file || p.lastParsed.documents == nil {
-		p.lastParsed.file, p.lastParsed.documents = file, p.documents(file)
+	if p.parsedFiles[file] == nil {
+		text, _ := p.read(file)
+		p.parsedFiles[file], _ = yamlnode.Documents(withoutLargeCRDs(text)) // the build reports what is broken
 	}
-	return p.lastParsed.documents
+	return p.parsedFiles[file]
 }
 
-// takeMarks removes our annotations, and returns the patches that left a mark.
-func (p *plan) takeMarks(manifest data.Map) (selected []int) {
-	metadata := data.MapAt(manifest, "metadata")
-	annotations := data.MapAt(metadata, "annotations")
-	for key := range annotations {
-		if number, isMark := strings.CutPrefix(key, markPrefix); isMark {
-			if index, err := strconv.Atoi(number); err == nil && index >= 0 && index < len(p.patches) {
-				selected = append(selected, index)
-			}
-			delete(annotations, key)
-		}
-	}
-	if !p.wantsOrigins {
-		delete(annotations, originAnnotation)
-	}
-	if len(annotations) == 0 {
-		delete(metadata, "annotations")
-	}
-	slices.Sort(selected)
-	return selected
-}
-
+// searchOrigin finds the file of an object that has no mark.
 func (p *plan) searchOrigin(manifest data.Map) place {
+	found, longest := place{0, FileIn(p.mounts[0], p.top.name)}, -1
 	for _, file := range p.resources {
-		_, node := yamlnode.FindObject(p.documents(file.place), data.String(manifest, "kind"), "", kube.Name(manifest))
-		if node != nil && strings.Contains(kube.Name(manifest), yamlnode.Scalar(node, "metadata", "name")) {
-			return file.place
+		_, node := yamlnode.FindObject(p.parsed(file.place), data.String(manifest, "kind"), kube.Namespace(manifest), kube.Name(manifest))
+		if node == nil {
+			continue
+		}
+		if name := yamlnode.Scalar(node, "metadata", "name"); strings.Contains(kube.Name(manifest), name) && len(name) > longest {
+			found, longest = file.place, len(name)
 		}
 	}
-	return place{0, FileIn(p.mounts[0], p.top.name)}
+	return found
 }
 
-// generatedOrigin finds the entry that made an object, and those that merged into it.
-func (p *plan) generatedOrigin(manifest data.Map, in *layer) facts.Origin {
-	origin := facts.Origin{Ref: in.at(), Generated: true, Inputs: map[string]facts.Ref{}}
-	name, listedName := kube.Name(manifest), ""
-	for _, made := range p.generators {
-		if made.layer == in && made.kind == manifest["kind"] && strings.Contains(name, made.name) && len(made.name) >= len(listedName) {
-			origin.Ref, listedName = made.at, made.name
-		}
+// generatedOrigin describes an object by the entry that made it and those that merged into it.
+func (p *plan) generatedOrigin(name string, generators []int) facts.Origin {
+	first := p.generators[generators[0]]
+	origin := facts.Origin{Ref: first.at, Generated: true, Inputs: map[string]facts.Ref{}}
+	for _, index := range generators {
+		maps.Copy(origin.Inputs, p.generators[index].inputs)
 	}
-	for _, made := range p.generators {
-		if made.kind == manifest["kind"] && made.name == listedName && (made.layer == in || made.merges) {
-			maps.Copy(origin.Inputs, made.inputs)
-		}
-	}
-	origin.Hashed = hashSuffix.MatchString(name) && !strings.HasSuffix(name, listedName)
-	if origin.Hashed {
-		origin.Configurations = in.configurations
+	if origin.Hashed = hashSuffix.MatchString(name) && !strings.HasSuffix(name, first.name); origin.Hashed {
+		origin.Configurations = first.layer.configurations
 	}
 	return origin
+}
+
+// withoutLargeCRDs spares parsing them a second time, just to find a small object beside them.
+func withoutLargeCRDs(text []byte) []byte {
+	const large = 8 << 10
+	if len(text) < large {
+		return text
+	}
+	documents := slices.DeleteFunc(bytes.Split(text, []byte("\n---")), func(document []byte) bool {
+		return len(document) > large && bytes.Contains(document, []byte("\nkind: CustomResourceDefinition"))
+	})
+	return bytes.Join(documents, []byte("\n---"))
 }

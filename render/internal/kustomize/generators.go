@@ -63,7 +63,7 @@ func (p *plan) planGenerator(l *layer, kind string, at facts.Ref, entry *types.G
 		p.out.Lack(facts.GapObjects)
 		return false
 	}
-	p.generators = append(p.generators, made)
+	p.addGenerator(made, entry)
 	return true
 }
 

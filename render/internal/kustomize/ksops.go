@@ -122,6 +122,7 @@ func (p *plan) addGenerated(l *layer, item output.Item) {
 	for _, key := range data.Keys(values) {
 		arguments.FileSources = append(arguments.FileSources, key+"="+l.dir.entryFor(p.invent(l.dir, []byte(values[key]), item.Origin.Ref.File)))
 	}
+	p.addGenerator(made, &arguments)
 	switch made.kind {
 	case "Secret":
 		l.k.SecretGenerator = append(l.k.SecretGenerator, types.SecretArgs{GeneratorArgs: arguments, Type: data.String(item.Manifest, "type")})
@@ -131,13 +132,13 @@ func (p *plan) addGenerated(l *layer, item output.Item) {
 		p.out.Skip(facts.SkipPlugin, item.Origin.Ref, "KSOPS merges only Secrets and ConfigMaps here, so this %s is left as its base has it", made.kind)
 		p.out.Lack(facts.GapChanges)
 	}
-	p.generators = append(p.generators, made)
 }
 
 // addInflated lists a finished object under resources.
 func (p *plan) addInflated(l *layer, item output.Item) {
-	text, _ := json.Marshal(item.Manifest)
+	text, _ := json.Marshal(data.With(item.Manifest, len(p.marked), fileMark))
 	file := p.invent(l.dir, text, item.Origin.Ref.File)
+	p.marked = append(p.marked, file)
 	if id := entryID(file.absolute()); !p.options.dropped[id] {
 		p.inflated[file] = item
 		p.resources = append(p.resources, resource{place: file, at: item.Origin.Ref, id: id})

@@ -18,10 +18,6 @@ import (
 	"renderlint/render/internal/sops"
 )
 
-// markPrefix starts the annotation that a patch leaves on what it selects.
-// Kustomize carries annotations of this domain across JSON patches.
-const markPrefix = "internal.config.kubernetes.io/renderlint-patch-"
-
 // patch is one document of a strategic merge, or one JSON patch.
 type patch struct {
 	fact  facts.Patch
@@ -149,15 +145,13 @@ func (p *plan) planOperations(made patch, text []byte) []byte {
 	for _, operation := range made.operations {
 		pointer := data.String(operation, "path")
 		made.fact.Operations = append(made.fact.Operations, facts.Operation{Op: data.String(operation, "op"), Path: parsePointer(pointer)})
-		if data.String(operation, "op") == "remove" && pointer == "/metadata/annotations" {
-			made.fact.Traced = false
-		}
+		p.blind = p.blind || pointer == "" // it replaces the whole object
 	}
 	if !made.fact.Traced || len(made.operations) == 0 {
 		return text
 	}
-	mark := strings.ReplaceAll(markPrefix, "/", "~1") + strconv.Itoa(len(p.patches)-1)
-	marked, _ := json.Marshal(append(slices.Clip(made.operations), data.Map{"op": "add", "path": "/metadata/annotations/" + mark, "value": "x"}))
+	mark := data.Map{"op": "add", "path": "/" + patchMark + strconv.Itoa(len(p.patches)-1), "value": "x"}
+	marked, _ := json.Marshal(append(slices.Clip(made.operations), mark))
 	return marked
 }
 
@@ -218,13 +212,8 @@ func describeMerge(fact *facts.Patch, node *yamlnode.Node, path data.Path) {
 
 // markMerge returns a copy of the document that also adds the patch's mark, or nil.
 func (p *plan) markMerge(made *patch) *yamlnode.Node {
-	annotations := data.Path{"metadata", "annotations"}
-	wipes := slices.ContainsFunc(made.fact.Nulls, func(null facts.Null) bool { return data.HasPrefix(annotations, null.Path) }) ||
-		slices.ContainsFunc(made.fact.Directives, func(directive facts.Operation) bool {
-			return data.HasPrefix(annotations, directive.Path) && !made.deletes
-		})
-	p.blind = p.blind || wipes
-	if wipes || p.options.unmarked || yamlnode.Child(made.node, "metadata") == nil || (made.deletes && !p.options.keepDeleted) {
+	p.blind = p.blind || yamlnode.Scalar(made.node, "$patch") == "replace"
+	if p.options.unmarked || made.node.Kind != yaml.MappingNode || (made.deletes && !p.options.keepDeleted) {
 		return nil
 	}
 	made.fact.Traced = true
@@ -232,9 +221,7 @@ func (p *plan) markMerge(made *patch) *yamlnode.Node {
 	if made.deletes {
 		document = withField(document, "$patch", nil)
 	}
-	mark := &yamlnode.Node{Kind: yaml.ScalarNode, Value: "x"}
-	marks := withField(yamlnode.Child(document, "metadata", "annotations"), markPrefix+strconv.Itoa(len(p.patches)-1), mark)
-	return withoutAliases(withField(document, "metadata", withField(yamlnode.Child(document, "metadata"), "annotations", marks)))
+	return withoutAliases(withField(document, patchMark+strconv.Itoa(len(p.patches)-1), &yamlnode.Node{Kind: yaml.ScalarNode, Value: "x"}))
 }
 
 // withField returns a mapping with one key set, or removed if value is nil.

@@ -33,9 +33,11 @@ type plan struct {
 	options attempt
 	out     output.Output
 
-	top       place
-	layers    map[place]*layer
-	visits    int
+	top    place
+	layers map[place]*layer
+	visits int
+	// marked lists the files that marks refer to.
+	marked    []place
 	resources []resource
 	swept     map[place]bool
 	patches   []*patch
@@ -43,11 +45,8 @@ type plan struct {
 	patchEntries int
 	generators   []generator
 	// inflated has the items of Helm and KSOPS, by the file invented for each.
-	inflated   map[place]output.Item
-	lastParsed struct {
-		file      place
-		documents []*yamlnode.Node
-	}
+	inflated    map[place]output.Item
+	parsedFiles map[place][]*yamlnode.Node
 
 	// volatile is set if the result depends on more than the files.
 	volatile     bool
@@ -108,7 +107,8 @@ type resource struct {
 func (b *Builder) plan(files tree.FS, request Request, options attempt) *plan {
 	p := &plan{
 		workspace: newWorkspace(files), builder: b, request: request, options: options,
-		top: place{0, request.Dir}, layers: map[place]*layer{}, swept: map[place]bool{}, inflated: map[place]output.Item{},
+		top: place{0, request.Dir}, layers: map[place]*layer{}, swept: map[place]bool{},
+		parsedFiles: map[place][]*yamlnode.Node{}, inflated: map[place]output.Item{},
 	}
 	for name, provided := range request.Provided {
 		p.copies[place{0, name}], p.origins[place{0, name}] = provided.Text, provided.Origin
@@ -155,8 +155,7 @@ func (p *plan) visit(dir place, listedAt facts.Ref, above inherited) bool {
 	p.planComponents(l, isTop)
 	p.planPatches(l, isTop)
 	p.planOtherFiles(l)
-	// This also keeps a kustomization from being empty once entries are left out.
-	l.k.BuildMetadata = append(l.k.BuildMetadata, types.OriginAnnotations)
+	l.k.MetaData = &types.ObjectMeta{Name: "planned"} // so that it is not empty once entries are left out
 	p.copies[file], _ = json.Marshal(l.k)
 	l.busy, l.weight = false, p.visits-visitsBefore
 	return true

@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"encoding/json"
+	"strings"
 
 	"sigs.k8s.io/kustomize/api/filters/patchjson6902"
 	"sigs.k8s.io/kustomize/api/filters/patchstrategicmerge"
@@ -22,63 +23,73 @@ func (p *plan) replay(manifest data.Map, written *yamlnode.Node, selected []int)
 	if len(selected) == 0 {
 		return nil
 	}
-	state := kyaml.NewMapRNode(&map[string]string{"apiVersion": data.String(manifest, "apiVersion"), "kind": data.String(manifest, "kind")})
+	state := data.Map{"apiVersion": manifest["apiVersion"], "kind": manifest["kind"]}
 	if written != nil {
-		state = kyaml.NewRNode(withoutAliases(written))
+		state = yamlnode.Decode(written).(data.Map)
 	}
-	before := yamlnode.Decode(state.YNode())
 	effects := make([]output.Effect, len(selected))
 	for i, index := range selected {
 		effects[i].Patch = index
-		next := p.patches[index].applyTo(state)
-		if next == nil {
-			continue
-		}
-		after := yamlnode.Decode(next.YNode())
-		for _, difference := range data.Diff(before, after) {
+		after := p.patches[index].applyTo(state)
+		for _, difference := range data.Diff(state, after) {
 			if kube.IsSecret(manifest) {
 				difference.Before, difference.After = kube.MaskStrings(difference.Before), kube.MaskStrings(difference.After)
 			}
 			effects[i].Changes = append(effects[i].Changes, facts.Change(difference))
 		}
-		state, before = next, after
+		state = after
 	}
 	return effects
 }
 
-// applyTo returns the patched copy of state, or nil.
-func (made *patch) applyTo(state *kyaml.RNode) *kyaml.RNode {
-	if made.node == nil {
-		// One at a time, since an operation may be on a field that a transformer added.
-		state = state.Copy()
-		for _, operation := range made.operations {
-			text, _ := json.Marshal([]any{operation})
-			_, _ = patchjson6902.Filter{Patch: string(text)}.Filter([]*kyaml.RNode{state})
-		}
+// applyTo returns the patched state, or state itself if the patch does not apply.
+func (made *patch) applyTo(state data.Map) data.Map {
+	if made.node != nil {
+		return mergeInto(state, yamlnode.Decode(made.node).(data.Map), len(made.fact.Directives) > 0)
+	}
+	node, err := kyaml.FromMap(state)
+	if err != nil {
 		return state
 	}
-	// The identity in a patch selects, and changes nothing.
-	merge := withField(withField(made.node, "apiVersion", yamlnode.Child(state.YNode(), "apiVersion")), "kind", yamlnode.Child(state.YNode(), "kind"))
-	merge = withField(merge, "metadata", withField(withField(yamlnode.Child(merge, "metadata"), "name", nil), "namespace", nil))
-	merged, err := patchstrategicmerge.Filter{Patch: kyaml.NewRNode(withoutAliases(merge))}.Filter([]*kyaml.RNode{state.Copy()})
-	if err != nil || len(merged) != 1 {
-		return nil
+	// One at a time, since an operation may be on a field that a transformer added.
+	for _, operation := range made.operations {
+		text, _ := json.Marshal([]any{operation})
+		_, _ = patchjson6902.Filter{Patch: string(text)}.Filter([]*kyaml.RNode{node})
 	}
-	return merged[0]
+	return decoded(node, state)
+}
+
+func mergeInto(state, merge data.Map, hasDirectives bool) data.Map {
+	// The identity in a patch selects, and changes nothing.
+	merge = data.Merge(merge, data.Map{"apiVersion": state["apiVersion"], "kind": state["kind"]})
+	merge["metadata"] = data.Merge(nil, data.Without(data.MapAt(merge, "metadata"), "name", "namespace"))
+	// With no schema and no directive, a strategic merge is a JSON merge patch, which needs no YAML nodes.
+	if group := kube.Group(state); !hasDirectives && strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io") {
+		return data.MergePatch(state, merge)
+	}
+	target, targetErr := kyaml.FromMap(state)
+	change, changeErr := kyaml.FromMap(merge)
+	if targetErr != nil || changeErr != nil {
+		return state
+	}
+	merged, err := patchstrategicmerge.Filter{Patch: change}.Filter([]*kyaml.RNode{target})
+	if err != nil || len(merged) != 1 {
+		return state
+	}
+	return decoded(merged[0], state)
+}
+
+func decoded(node *kyaml.RNode, fallback data.Map) data.Map {
+	if mapping, isMap := yamlnode.Decode(node.YNode()).(data.Map); isMap {
+		return mapping
+	}
+	return fallback
 }
 
 // StrategicMerge returns manifest with a strategic merge applied, or unchanged if that fails.
 func StrategicMerge(manifest, merge data.Map) data.Map {
-	state, stateErr := kyaml.FromMap(manifest)
-	node, mergeErr := kyaml.FromMap(merge)
-	if stateErr != nil || mergeErr != nil {
-		return manifest
-	}
 	loadSchema()
 	kube.SchemaLock.RLock()
 	defer kube.SchemaLock.RUnlock()
-	if merged := (&patch{node: node.YNode()}).applyTo(state); merged != nil {
-		return yamlnode.Decode(merged.YNode()).(data.Map)
-	}
-	return manifest
+	return mergeInto(manifest, merge, true)
 }

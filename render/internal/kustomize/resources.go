@@ -40,6 +40,9 @@ func (p *plan) planResource(l *layer, entry string, at facts.Ref, above inherite
 		return
 	}
 	p.resources, p.swept[found] = append(p.resources, resource{found, at, id}), l.file == ""
+	if text, err := p.read(found); err == nil {
+		found = p.markedCopy(found, text)
+	}
 	l.k.Resources = append(l.k.Resources, l.dir.entryFor(found))
 }
 

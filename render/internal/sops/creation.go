@@ -94,7 +94,7 @@ func (c *CreationRules) Unsealed(name string) *facts.Unsealed {
 	}
 	leaves := leavesOf(upstream.Tree{Branches: documents, Metadata: rule.region})
 	secrets := secretDocuments(leaves)
-	file := &facts.Unsealed{Rule: rule.at}
+	file := &facts.Unsealed{Rule: rule.at, Broad: rule.pattern.MatchString(tree.Below(path.Join(path.Dir(name), "kustomization.yaml"), path.Dir(rule.at.File)))}
 	for _, found := range leaves {
 		text, _ := found.value.(string)
 		decoded, _ := base64.StdEncoding.DecodeString(text)
