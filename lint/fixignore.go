@@ -25,7 +25,7 @@ func (l *Linter) Ignore(ctx context.Context, state render.State, finding Finding
 	}
 	file, isTemplate := finding.File, before.isTemplate(finding.File)
 	isYAML := !isTemplate && slices.Contains([]string{".yaml", ".yml"}, path.Ext(file))
-	if _, exists := before.find(finding); !exists || !before.mayEdit(file) || !(isTemplate || isYAML) {
+	if _, exists := before.find(finding); !exists || !before.mayEdit(file) || (!isTemplate && !isYAML) {
 		return nil, nil
 	}
 	original := before.text(file)

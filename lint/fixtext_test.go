@@ -32,7 +32,8 @@ func TestRewritesQuoteAReplacementForItsPlace(t *testing.T) {
 		{"several lines", "a: OLD", "x\ny", false, nil},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			lines := strings.Split(test.text[:strings.Index(test.text, "OLD")], "\n")
+			before, _, _ := strings.Cut(test.text, "OLD")
+			lines := strings.Split(before, "\n")
 			column := utf8.RuneCountInString(lines[len(lines)-1]) + 1
 			finding := Finding{Line: len(lines), Column: column, EndColumn: column + len("OLD"), Replacements: []string{test.replacement}}
 			var got []string
