@@ -93,6 +93,13 @@ replaces(patch, path) if {
 
 superseded(_, "valuesFrom", entry, after) if entry.targetPath == after[_].targetPath
 
+# The object's own namespace may be spelled out or left out.
+superseded(id, "dependsOn", entry, after) if {
+	some other in after
+	other.name == entry.name
+	object.get(other, "namespace", input.objects[id].namespace) == object.get(entry, "namespace", input.objects[id].namespace)
+}
+
 # A source that this cluster does not have was dropped on purpose.
 superseded(id, list, entry, _) if {
 	list in {"valuesFrom", "substituteFrom"}

@@ -86,6 +86,13 @@ absent(release, entry) := resolved_as(entry, near, "a generator adds a hash to i
 	"severity": "note",
 } if {
 	not entry.optional
+	not copied_in(entry)
+}
+
+copied_in(entry) if {
+	some holder in kube.objects("", entry.kind)
+	holder.name == entry.name
+	secrets.replicated(holder.id)
 }
 
 resolved_as(entry, near, reason, help) := {

@@ -42,7 +42,7 @@ edited[revision.object] := fields[0] if {
 	some revision in input.revisions
 	frozen[revision.object]
 	[before, now] := [revision.before.manifest, input.objects[revision.object].manifest]
-	object.get(before, ["spec", "target", "name"], "") == object.get(now, ["spec", "target", "name"], "")
+	object.get(before, ["spec", "target", "name"], before.metadata.name) == object.get(now, ["spec", "target", "name"], now.metadata.name)
 	fields := [path |
 		some path in [["spec", "data"], ["spec", "dataFrom"], ["spec", "target", "template"], ["spec", "secretStoreRef"]]
 		object.get(before, path, null) != object.get(now, path, null)
