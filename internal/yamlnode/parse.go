@@ -21,6 +21,8 @@ type Node = yaml.Node
 const (
 	maxDepth         = 200
 	maxExpandedNodes = 2_000_000
+	// A long text counts as several nodes, or a few aliases of it could fill the memory.
+	bytesPerNode = 32
 )
 
 // ErrLimit marks YAML that is too deep or that aliases make too large.
@@ -58,7 +60,7 @@ func Documents(text []byte) (documents []*Node, err error) {
 		} else if err != nil {
 			return documents, err
 		}
-		if len(document.Content) == 0 || document.Content[0].Tag == "!!null" {
+		if len(document.Content) == 0 || (document.Content[0].Tag == "!!null" && document.Content[0].Kind == yaml.ScalarNode) {
 			continue
 		}
 		if err := measure(document.Content[0], 0, &budget); err != nil {
@@ -69,12 +71,13 @@ func Documents(text []byte) (documents []*Node, err error) {
 }
 
 func measure(node *Node, depth int, budget *int) error {
-	*budget--
+	*budget -= 1 + len(Resolve(node).Value)/bytesPerNode
 	if depth > maxDepth {
 		return fmt.Errorf("line %d: %w: nested deeper than %d levels", node.Line, ErrLimit, maxDepth)
 	}
 	if *budget < 0 {
-		return fmt.Errorf("line %d: %w: it expands to more than %d values", node.Line, ErrLimit, maxExpandedNodes)
+		return fmt.Errorf("line %d: %w: it expands to more than %d values or %d MB",
+			node.Line, ErrLimit, maxExpandedNodes, maxExpandedNodes*bytesPerNode/1_000_000)
 	}
 	for _, child := range Resolve(node).Content {
 		if err := measure(child, depth+1, budget); err != nil {
@@ -85,10 +88,7 @@ func measure(node *Node, depth int, budget *int) error {
 }
 
 var (
-	anchorUse    = regexp.MustCompile(`&[\w-]+[\s\[{]`)
-	aliasUse     = regexp.MustCompile(`[\s\[{,]\*[^\s*]`)
 	deepIndent   = bytes.Repeat([]byte(" "), maxDepth)
-	deepItems    = bytes.Repeat([]byte("- "), maxDepth/2)
 	errorLineTag = regexp.MustCompile(`line (\d+)`)
 )
 
@@ -96,8 +96,7 @@ var (
 // that would expand it. It parses only text that looks able to be over a limit.
 func CheckLimits(text []byte) error {
 	text = UTF8(text)
-	hasAliases := bytes.IndexByte(text, '&') >= 0 && bytes.Count(text, []byte("*")) > 1 && anchorUse.Match(text) && aliasUse.Match(text)
-	if !hasAliases && !opensDeeply(text) && !bytes.Contains(text, deepIndent) {
+	if !hasAlias(text) && !opensDeeply(text) && !bytes.Contains(text, deepIndent) {
 		return nil
 	}
 	if _, err := Documents(text); errors.Is(err, ErrLimit) {
@@ -106,11 +105,48 @@ func CheckLimits(text []byte) error {
 	return nil
 }
 
+// hasAlias reports whether some name follows both a & and a *. One alias is
+// enough to matter, since it can stand inside its own anchor.
+func hasAlias(text []byte) bool {
+	anchors := namesAfter('&', text)
+	if len(anchors) == 0 {
+		return false
+	}
+	for name := range namesAfter('*', text) {
+		if anchors[name] {
+			return true
+		}
+	}
+	return false
+}
+
+func namesAfter(sign byte, text []byte) map[string]bool {
+	names := map[string]bool{}
+	for at := bytes.IndexByte(text, sign); at >= 0; at = bytes.IndexByte(text, sign) {
+		rest := bytes.TrimLeft(text[at+1:], anchorCharacters)
+		if name := text[at+1 : len(text)-len(rest)]; len(name) > 0 {
+			names[string(name)] = true
+		}
+		text = rest
+	}
+	return names
+}
+
+const anchorCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+
 // opensDeeply reports whether brackets, or list items on one line, seem to nest beyond the limit.
 func opensDeeply(text []byte) bool {
-	depth := 0
-	for _, character := range text {
+	depth, openers := 0, 0
+	for i, character := range text {
 		switch character {
+		case '\n':
+			openers = 0
+		case ' ':
+			if i > 0 && (text[i-1] == '-' || text[i-1] == '?') {
+				if openers++; openers >= maxDepth/2 {
+					return true
+				}
+			}
 		case '[', '{':
 			if depth++; depth >= maxDepth {
 				return true
@@ -119,7 +155,7 @@ func opensDeeply(text []byte) bool {
 			depth = max(depth-1, 0)
 		}
 	}
-	return bytes.Contains(text, deepItems)
+	return false
 }
 
 // ErrorLine returns the line that a YAML error message names, or 0.
