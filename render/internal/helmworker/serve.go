@@ -20,7 +20,8 @@ const (
 // Limits of one worker.
 const (
 	maxMemory = 512 << 20
-	maxStack  = 64 << 20
+	// maxStack is what stops a tpl that refers to itself, long before time or memory run out.
+	maxStack  = 8 << 20
 	maxOutput = 64 << 20
 )
 
