@@ -10,6 +10,7 @@ import (
 var (
 	keyOfLine    = regexp.MustCompile(`^\s*(- +)?("[^"]*"|[\w./-]+)( *=|:( |$))`)
 	markup       = regexp.MustCompile(`\{\{.*?\}\}|\$+\{\w+\}`)
+	codeString   = regexp.MustCompile(`"(\\.|[^"\\])*"|\x60[^\x60]*\x60`)
 	secretKind   = regexp.MustCompile(`kind"?: *["']?Secret["']?\s*(,|#|\}|$)`)
 	dataField    = regexp.MustCompile(`(^|[\s{,"])(data|stringData|literals)"?:`)
 	blockOpening = regexp.MustCompile(`: *[|>][-+0-9]* *(#.*)?$`)
@@ -24,7 +25,7 @@ func (f *Finder) Excerpt(at Place) string {
 	if !inSecret && !f.holdsSecrets(at.File) {
 		return f.result.Scrub(line)
 	}
-	kept := markup.FindAllStringIndex(line, -1)
+	kept := markupIn(line)
 	// Inside a block, or in a file that is one value, what looks like a key is a part of the secret.
 	isText := slices.ContainsFunc(holders, blockOpening.MatchString) || (!inSecret && len(source.lines) <= 2 && !strings.Contains(at.File, ".env"))
 	if key := keyOfLine.FindStringIndex(line); key != nil && !isText {
@@ -38,6 +39,21 @@ func (f *Finder) Excerpt(at Place) string {
 		masked.WriteRune(character)
 	}
 	return shorten(masked.String(), at.End)
+}
+
+// markupIn returns the stretches of a line that are template code. A string in
+// that code can be the secret itself, unless it is an escape.
+func markupIn(line string) (spans [][]int) {
+	for _, span := range markup.FindAllStringIndex(line, -1) {
+		from := span[0]
+		for _, text := range codeString.FindAllStringIndex(line[span[0]:span[1]], -1) {
+			if start, end := span[0]+text[0], span[0]+text[1]; !strings.Contains(line[start:end], "{{") {
+				spans, from = append(spans, []int{from, start + 1}), end-1
+			}
+		}
+		spans = append(spans, []int{from, span[1]})
+	}
+	return spans
 }
 
 // shorten cuts a long run of stars at the end of a line.

@@ -199,7 +199,7 @@ func indexOfWord(line, text string, from int) int {
 func (f *file) token(number, column int, whole bool) Place {
 	line := f.line(number)
 	runes := []rune(strings.TrimRight(line, " \t"))
-	column = cmp.Or(column, indentOf(line)+1)
+	column = cmp.Or(max(column, 0), indentOf(line)+1) // a policy can give any number
 	if column > len(runes) {
 		return Place{File: f.name, Line: max(number, 1), Column: column, End: column + 1, Whole: whole}
 	}

@@ -15,7 +15,7 @@ var (
 	bareAction  = regexp.MustCompile(`^\s*(- +)*([^\s#"'{][^#]*?: +|"[^"]*": +)?(\{ ?\{.*?)( +#.*|\s*)$`)
 	looseAction = regexp.MustCompile(`\{ ?\{.*?\} ?\}`)
 	yamlPreface = regexp.MustCompile(`^.*?yaml: (unmarshal errors:\s*)?(line \d+: )?`)
-	quotedValue = regexp.MustCompile("`[^`]*`|unknown anchor '[^']*'")
+	quotedValue = regexp.MustCompile("`[^`]*`|unknown anchor '[^']*'( referenced)?")
 )
 
 // Malformed returns the failure for a file that JSON cannot hold, or nil.
