@@ -27,7 +27,7 @@ findings contains finding if {
 	kept := identities(list, kube.value(effect.object, change.path)) | identities(list, change.after)
 	lost := {name |
 		some entry in change.before
-		some name in identities(list, [entry]) - kept
+		some name in (identities(list, [entry]) - kept)
 		not superseded(effect.object, list, entry, change.after)
 	}
 	count(lost) > 0

@@ -15,7 +15,7 @@ declared := {"type", "engineVersion", "metadata", "mergePolicy", "data", "templa
 
 findings contains finding if {
 	some found in kube.objects("external-secrets.io", "ExternalSecret")
-	some key in object.keys(found.manifest.spec.target.template) - declared
+	some key in (object.keys(found.manifest.spec.target.template) - declared)
 	finding := {
 		"message": sprintf("a template has no field %s, so it is rejected or dropped and never reaches the Secret", [key]),
 		"help": help(key),
@@ -41,7 +41,11 @@ findings contains finding if {
 
 help(key) := found if {
 	found := sprintf("the field is called %s", [kube.slip(key, declared)])
-} else := "move it under metadata" if key in {"labels", "annotations"}
+} else := "move it under metadata" if key in {"move it under metadata" if key in {"labels", "annotations"}
+
+else := "move it under data", "move it under metadata" if key in {"labels", "annotations"}
+
+else := "move it under data"}
 
 else := "move it under data"
 

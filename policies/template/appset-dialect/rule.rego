@@ -89,7 +89,7 @@ for_chart(text, action) if {
 }
 
 parameters(id) := union({
-	{name | some name in generated[kind]} |
+{name | some name in generated[kind]} |
 	walk(input.objects[id].manifest.spec.generators, [path, _])
 	kind := path[count(path) - 1]
 }) | {name |

@@ -1,0 +1,44 @@
+package renderlint.tests.helmrelease["unused-value"]
+
+import data.renderlint.testing as t
+
+rule := {"id": "helmrelease/unused-value", "severity": "warning"}
+
+given(values, defaults, text) := t.helm(sprintf("values: {%s}", [values]), t.chart(defaults, [t.config("out", text)]))
+
+test_highest_key_only if {
+	repository := given(`ingress: {a: 1, b: 2}`, `tag: v1`, "{{ .Values.tag }}")
+	t.reports(rule, repository, "warning", "does not read ingress,")
+}
+
+test_nested_key if {
+	repository := given(`image: {tga: v2}`, `image: {tag: v1}`, "{{ .Values.image.tag }}")
+	t.reports(rule, repository, "warning", "does not read image.tga")
+}
+
+test_dotted_key_without_the_chart if {
+	t.reports(rule, t.applied("", [t.release(`values: {image.tag: v2}`)]), "warning", "one key with a dot")
+}
+
+test_file_name_without_the_chart if t.silent(rule, t.applied("", [t.release(`values: {grafana.ini: {a: 1}}`)]))
+
+test_only_a_template_mentions_it if t.silent(rule, given(`extra: 1`, "", "{{ .Values.extra }}"))
+
+test_only_the_schema_has_it if {
+	repository := object.union(given(`extra: 1`, "", "text"), {"chart/values.schema.json": `{"properties": {"extra": {}}}`})
+	t.silent(rule, repository)
+}
+
+test_below_a_range if t.silent(rule, given(`env: {B: b}`, `env: {A: a}`, "{{ range .Values.env }}{{ . }}{{ end }}"))
+
+test_below_a_variable if t.silent(rule, given(`env: {B: b}`, `env: {A: a}`, "{{ $env := .Values.env }}{{ $env.B }}"))
+
+test_below_an_empty_default if t.silent(rule, given(`labels: {a: b}`, `labels: {}`, "text"))
+
+test_values_taken_whole if t.silent(rule, given(`extra: 1`, "", "{{ toJson .Values }}"))
+
+test_read_by_another_value if {
+	t.silent(rule, given(`host: "{{ .Values.domain }}", domain: example.com`, `host: ""`, "{{ tpl .Values.host . }}"))
+}
+
+test_anchor_holder if t.silent(rule, given(`shared: {a: b}, labels: {a: b}`, `labels: {}`, "text"))

@@ -1,0 +1,56 @@
+package renderlint.tests.kustomize["patch-matches-nothing"]
+
+import data.renderlint.testing as t
+
+rule := {"id": "kustomize/patch-matches-nothing", "severity": "error"}
+
+entry(target) := sprintf(`patches: [{target: {%s}, patch: "- {op: add, path: /spec/suspend, value: true}"}]`, [target])
+
+targeting(target) := t.overlay(entry(target), [t.release("")])
+
+test_misspelt_name if t.reports(rule, targeting(`kind: HelmRelease, name: wbe`), "error", "the nearest is web")
+
+test_wrong_group if t.reports(rule, targeting(`kind: HelmRelease, group: helm.fluxcd.io`), "error", "has the group")
+
+test_wrong_namespace if {
+	t.reports(rule, targeting(`kind: HelmRelease, namespace: other`), "error", "has the namespace apps")
+}
+
+test_prefix_applied_later if {
+	repository := t.overlay(concat(", ", ["namePrefix: prod-", entry(`kind: HelmRelease, name: prod-web`)]), [t.release("")])
+	t.reports(rule, repository, "error", "only after the patch")
+}
+
+test_patch_of_a_flux_kustomization if {
+	t.reports(rule, t.applied(entry(`kind: Job, name: web`), [t.release("")]), "error", "no such Job")
+}
+
+test_delete_directive if {
+	repository := t.overlay(
+		`patches: [{target: {kind: Job, name: web}, patch: "{$patch: delete, apiVersion: batch/v1, kind: Job, metadata: {name: web}}"}]`,
+		[t.secret],
+	)
+	t.reports(rule, repository, "note", "matches nothing")
+}
+
+test_kind_only if t.silent(rule, targeting(`kind: Job`))
+
+test_regular_expression if t.silent(rule, targeting(`kind: HelmRelease, name: "db-.*"`))
+
+test_label_selector if t.silent(rule, targeting(`kind: HelmRelease, labelSelector: tier=db`))
+
+test_post_renderer_without_the_chart if {
+	repository := t.applied("", [t.release(sprintf("postRenderers: [{kustomize: {%s}}]", [entry(`kind: Job, name: web`)]))])
+	t.silent(rule, repository)
+}
+
+test_component_that_matches_in_one_overlay if {
+	repository := {
+		"shared/kustomization.yaml": [t.extend(t.fields(entry(`kind: HelmRelease, name: web`)), `apiVersion: kustomize.config.k8s.io/v1alpha1, kind: Component`)],
+		"a/kustomization.yaml": "resources: [all.yaml]\ncomponents: [../shared]",
+		"a/all.yaml": [t.release("")],
+		"b/kustomization.yaml": "resources: [all.yaml]\ncomponents: [../shared]",
+		"b/all.yaml": [t.secret],
+	}
+	t.silent(rule, repository)
+}

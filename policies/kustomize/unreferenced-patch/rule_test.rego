@@ -1,0 +1,37 @@
+package renderlint.tests.kustomize["unreferenced-patch"]
+
+import data.renderlint.testing as t
+
+rule := {"id": "kustomize/unreferenced-patch", "severity": "warning"}
+
+beside(files) := t.flux("", object.union(t.overlay("", [t.release("")]), files))
+
+fragment := [t.doc("HelmRelease", "web", `spec: {values: {a: 1}}`)]
+
+test_json_patch if {
+	t.reports(rule, beside({"apps/patch.yaml": "- {op: remove, path: /spec/values}"}), "warning", "never applied")
+}
+
+test_in_a_folder_below if t.reports(rule, beside({"apps/patches/web.yaml": fragment}), "warning", "never applied")
+
+test_commented_out if {
+	repository := beside({"apps/patch.yaml": fragment, "apps/kustomization.yaml": "resources: [all.yaml]\n# patches: [{path: patch.yaml}]"})
+	t.silent(rule, repository)
+}
+
+test_complete_release if t.silent(rule, beside({"apps/other.yaml": [t.release("")]}))
+
+test_source_ignored if t.silent(rule, beside({"apps/patch.yaml": fragment, ".sourceignore": "patch.yaml"}))
+
+test_inside_a_chart if {
+	repository := beside({"apps/chart/Chart.yaml": "apiVersion: v2\nname: web\nversion: 1.0.0", "apps/chart/templates/patch.yaml": fragment})
+	t.silent(rule, repository)
+}
+
+test_read_by_another_kustomization if {
+	repository := beside({
+		"apps/patch.yaml": fragment,
+		"other/kustomization.yaml": "resources: [../apps]\npatches: [{path: ../apps/patch.yaml}]",
+	})
+	t.silent(rule, repository)
+}

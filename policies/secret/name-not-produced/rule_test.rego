@@ -1,0 +1,35 @@
+package renderlint.tests.secret["name-not-produced"]
+
+import data.renderlint.testing as t
+
+rule := {"id": "secret/name-not-produced", "severity": "warning"}
+
+reader(name) := t.pod(sprintf("envFrom: [{secretRef: {name: %s}}]", [name]))
+
+secret(name) := t.doc("Secret", name, `stringData: {password: example}`)
+
+test_suffix_on_the_secret if {
+	t.reports(rule, t.applied("", [reader("db"), secret("db-login")]), "warning", "makes db-login")
+}
+
+test_suffix_on_the_reference if {
+	t.reports(rule, t.applied("", [reader("db-login"), secret("db")]), "warning", "makes db")
+}
+
+test_two_characters if {
+	t.reports(rule, t.applied("", [reader("postgers"), secret("postgres")]), "warning", "makes postgres")
+}
+
+test_no_near_miss if t.silent(rule, t.applied("", [reader("db"), secret("cache")]))
+
+test_near_miss_is_read_elsewhere if {
+	t.silent(rule, t.applied("", [reader("db-login"), secret("db"), t.workload("Job", "backup", t.reads_db)]))
+}
+
+test_near_miss_in_another_namespace if {
+	t.silent(rule, t.applied("", [reader("db-login"), t.extend(secret("db"), `metadata: {namespace: other}`)]))
+}
+
+test_tls_name if t.silent(rule, t.applied("", [reader("db-tls"), secret("db")]))
+
+test_optional if t.silent(rule, t.applied("", [reader("db-login, optional: true"), secret("db")]))

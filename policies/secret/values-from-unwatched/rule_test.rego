@@ -1,0 +1,22 @@
+package renderlint.tests.secret["values-from-unwatched"]
+
+import data.renderlint.testing as t
+
+rule := {"id": "secret/values-from-unwatched", "severity": "note"}
+
+release(interval) := t.release(sprintf("interval: %s, valuesFrom: [{kind: Secret, name: db, valuesKey: password, targetPath: a}]", [interval]))
+
+test_just_over_an_hour if t.reports(rule, t.applied("", [release("61m"), t.secret]), "note", "can take 61m")
+
+test_one_hour if t.silent(rule, t.applied("", [release("1h"), t.secret]))
+
+test_made_outside_git if t.silent(rule, t.applied("", [release("12h")]))
+
+test_controller_watches_all if {
+	repository := t.applied("", [
+		release("12h"),
+		t.secret,
+		t.workload("Deployment", "helm-controller", `args: ["--watch-configs-label-selector=owner!=helm"]`),
+	])
+	t.silent(rule, repository)
+}

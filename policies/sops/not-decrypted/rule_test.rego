@@ -1,0 +1,85 @@
+package renderlint.tests.sops["not-decrypted"]
+
+import data.renderlint.testing as t
+
+rule := {"id": "sops/not-decrypted", "severity": "error"}
+
+values := [t.with_sops({"password": t.ciphertext}, `unencrypted_suffix: _unencrypted`)]
+
+patch := [t.with_sops(object.union(t.doc("HelmRelease", "web", ""), {"spec": {"values": {"password": t.ciphertext}}}), `encrypted_regex: "^values$"`)]
+
+generator := "secretGenerator: [{name: db, files: [values.yaml]}]"
+
+test_patch_through_bases if {
+	repository := t.flux(t.decrypts, {
+		"apps/kustomization.yaml": "bases: [../base]",
+		"base/kustomization.yaml": "{resources: [all.yaml], patches: [{path: patch.yaml}]}",
+		"base/all.yaml": [t.release(`values: {a: b}`)],
+		"base/patch.yaml": patch,
+	})
+	t.reports(rule, repository, "error", "does not follow bases")
+}
+
+# After the build, Flux decrypts each value of a Secret that is a whole SOPS file.
+test_generator_file_through_bases if {
+	repository := t.flux(t.decrypts, {
+		"apps/kustomization.yaml": "bases: [../base]",
+		"base/kustomization.yaml": generator,
+		"base/values.yaml": values,
+	})
+	t.silent(rule, repository)
+}
+
+test_key_of_another_format if {
+	repository := t.flux(t.decrypts, {
+		"apps/kustomization.yaml": "secretGenerator: [{name: db, files: [a.env=values.yaml]}]",
+		"apps/values.yaml": values,
+	})
+	t.silent(rule, repository)
+}
+
+test_values_file if {
+	repository := object.union(
+		t.helm(`chart: {spec: {valuesFiles: [chart/secret.yaml]}}`, t.chart("", [t.secret])),
+		{"chart/secret.yaml": values},
+	)
+	t.reports(rule, repository, "error", "does not decrypt valuesFiles")
+}
+
+test_argo if {
+	repository := object.union(t.argo(`source: {path: apps}`, [t.secret]), {"apps/db.yaml": [t.encrypted_secret]})
+	t.reports(rule, repository, "error", "Argo CD decrypts nothing")
+}
+
+test_generator_input if {
+	t.silent(rule, t.flux(t.decrypts, {"apps/kustomization.yaml": generator, "apps/values.yaml": values}))
+}
+
+test_patch if {
+	repository := t.flux(t.decrypts, object.union(t.overlay(`patches: [{path: patch.yaml}]`, [t.release("")]), {"apps/patch.yaml": patch}))
+	t.silent(rule, repository)
+}
+
+test_strategic_merge_patch if {
+	repository := t.flux(t.decrypts, object.union(
+		t.overlay(`patchesStrategicMerge: [patch.yaml]`, [t.release(`values: {a: b}`)]),
+		{"apps/patch.yaml": patch},
+	))
+	t.reports(rule, repository, "error", "patchesStrategicMerge")
+}
+
+test_decryption_disabled if {
+	t.silent(rule, t.applied("", [t.annotated(t.encrypted_secret, `kustomize.toolkit.fluxcd.io/decrypt: disabled`)]))
+}
+
+test_operator_decrypts if {
+	repository := t.applied("", [t.extend(t.encrypted_secret, `apiVersion: isindir.github.com/v1alpha3, kind: SopsSecret`)])
+	t.silent(rule, repository)
+}
+
+test_argo_plugin if {
+	repository := object.union(t.argo(`source: {path: apps, plugin: {name: sops}}`, [t.secret]), {"apps/db.yaml": [t.encrypted_secret]})
+	t.silent(rule, repository)
+}
+
+test_no_entry_point if t.silent(rule, t.plain([t.encrypted_secret]))

@@ -1,0 +1,41 @@
+package renderlint.tests.sops.plaintext
+
+import data.renderlint.testing as t
+
+rule := {"id": "sops/plaintext", "severity": "error"}
+
+covered(files) := object.union({".sops.yaml": "creation_rules: [{path_regex: '.*', age: age1example}]"}, files)
+
+test_value_added_by_hand if {
+	repository := t.plain([t.extend(t.encrypted_secret, `stringData: {user: web}`)])
+	t.reports(rule, repository, "error", "stringData.user is plain text")
+}
+
+test_data_outside_the_region if {
+	repository := t.plain([t.with_sops(object.union(t.secret, {"type": t.ciphertext}), `encrypted_regex: "^type$"`)])
+	t.reports(rule, repository, "error", "none of the Secret's data")
+}
+
+test_generator_input if {
+	repository := covered({"apps/kustomization.yaml": "secretGenerator: [{name: db, envs: [db.env]}]", "apps/db.env": "PASSWORD=example\n"})
+	t.reports(rule, repository, "error", "says to encrypt")
+}
+
+test_named_as_encrypted if {
+	t.reports(rule, covered({"values.enc.yaml": "password: example\n"}), "error", "says to encrypt password")
+}
+
+test_empty_value_in_the_region if t.silent(rule, t.plain([t.extend(t.encrypted_secret, `stringData: {user: ""}`)]))
+
+test_only_variables if {
+	t.silent(rule, covered(t.plain([t.extend(t.secret, `stringData: {password: "${PASSWORD}", user: ""}`)])))
+}
+
+test_chart_template if t.silent(rule, covered(t.chart("", [t.secret])))
+
+test_nearer_configuration if {
+	repository := covered({"apps/.sops.yaml": "creation_rules: [{path_regex: other, age: age1example}]", "apps/db.yaml": [t.secret]})
+	t.silent(rule, repository)
+}
+
+test_no_configuration if t.silent(rule, t.plain([t.secret]))

@@ -1,0 +1,28 @@
+package renderlint.tests.template["dollar-eaten"]
+
+import data.renderlint.testing as t
+
+rule := {"id": "template/dollar-eaten", "severity": "error"}
+
+parameter(value) := t.argo(sprintf(`source: {helm: {parameters: [{name: a, value: "%s"}]}}`, [value]), [t.secret])
+
+test_sql_in_a_secret if {
+	repository := t.applied(t.substitutes, [t.doc("Secret", "db", `stringData: {sql: "DO $$ BEGIN END $$;"}`)])
+	t.reports(rule, repository, "error", "turns $$ into $")
+}
+
+test_four_dollars if t.silent(rule, t.applied(t.substitutes, [t.config("sql", "DO $$$$ BEGIN END $$$$;")]))
+
+test_doubled_on_purpose if t.silent(rule, t.applied(t.substitutes, [t.config("run.sh", "echo $$HOME")]))
+
+test_no_substitution if t.silent(rule, t.applied("", [t.config("sql", "DO $$ BEGIN END $$;")]))
+
+test_braced_name if t.reports(rule, parameter("${host}"), "error", "expands ${host}")
+
+test_digit if t.reports(rule, parameter("/$1"), "error", "expands $1")
+
+test_escaped_parameter if t.silent(rule, parameter("$$host"))
+
+test_build_environment if t.silent(rule, parameter("$ARGOCD_APP_NAME-${KUBE_VERSION}"))
+
+test_values_are_not_expanded if t.silent(rule, t.argo(`source: {helm: {valuesObject: {a: $host}}}`, [t.secret]))

@@ -1,0 +1,56 @@
+package renderlint.tests.template["flux-not-substituted"]
+
+import data.renderlint.testing as t
+
+rule := {"id": "template/flux-not-substituted", "severity": "error"}
+
+child(document) := {
+	"clusters/prod/parent.yaml": [t.kustomization("parent", `path: ./parent, postBuild: {substitute: {DOMAIN: example.com}}`)],
+	"parent/apps.yaml": [t.kustomization("apps", "")],
+	"apps/all.yaml": [document],
+}
+
+image(name) := t.workload("Deployment", name, `image: "web:${TAG}"`)
+
+test_image if t.reports(rule, t.applied("", [image("web")]), "error", "applied as text: TAG")
+
+test_label if {
+	repository := t.applied("", [t.extend(t.secret, `metadata: {labels: {tier: "${TIER}"}}`)])
+	t.reports(rule, repository, "error", "applied as text: TIER")
+}
+
+test_defined_by_an_ancestor if t.reports(rule, child(t.config("a", "${DOMAIN}")), "error", "applied as text: DOMAIN")
+
+test_disabled if {
+	repository := t.applied(t.substitutes, [t.annotated(image("web"), `kustomize.toolkit.fluxcd.io/substitute: disabled`)])
+	t.reports(rule, repository, "error", "is disabled")
+}
+
+test_escape_in_a_script if {
+	t.reports(rule, t.applied("", [t.config("run.sh", "echo $${HOME}")]), "error", "keeps both dollars")
+}
+
+test_escape_in_a_dashboard if {
+	repository := t.applied("", [t.config("web.json", `{"panels": ["$${source}"]}`)])
+	t.reports(rule, repository, "error", "keeps both dollars")
+}
+
+test_substituted_outside_git if {
+	t.reports(rule, t.applied("", [image(name) | some name in ["a", "b", "c", "d", "e"]]), "note", "outside Git")
+}
+
+test_strategy_always if {
+	t.silent(rule, t.applied(`postBuild: {substituteStrategy: Always}`, [t.pod(`image: "web:${TAG:=1}"`)]))
+}
+
+test_env_entry_of_the_container if {
+	t.silent(rule, child(t.pod(`args: ["${DOMAIN}"], env: [{name: DOMAIN, value: local}]`)))
+}
+
+test_disabled_below_an_ancestor if {
+	t.silent(rule, child(t.annotated(t.config("a", "${DOMAIN}"), `kustomize.toolkit.fluxcd.io/substitute: disabled`)))
+}
+
+test_escape_in_a_makefile if t.silent(rule, t.applied("", [t.config("Makefile", "all:\n\techo $${HOME}")]))
+
+test_lone_overlay if t.silent(rule, t.overlay("", [image("web")]))
