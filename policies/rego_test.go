@@ -89,6 +89,10 @@ func TestRegoPassesTheStrictCheck(t *testing.T) {
 func TestRegoIsFormatted(t *testing.T) {
 	for name, text := range sources(t) {
 		formatted, err := format.SourceWithOpts(name, text, format.Opts{RegoVersion: ast.RegoV1})
+		if err == nil {
+			// The formatter can garble a one-line else. Such output must never be written.
+			_, err = ast.ParseModule(name+" as formatted", string(formatted))
+		}
 		switch {
 		case err != nil:
 			t.Error(err)

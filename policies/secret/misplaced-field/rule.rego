@@ -41,13 +41,9 @@ findings contains finding if {
 
 help(key) := found if {
 	found := sprintf("the field is called %s", [kube.slip(key, declared)])
-} else := "move it under metadata" if key in {"move it under metadata" if key in {"labels", "annotations"}
-
-else := "move it under data", "move it under metadata" if key in {"labels", "annotations"}
-
-else := "move it under data"}
-
-else := "move it under data"
+} else := "move it under metadata" if {
+	key in {"labels", "annotations"}
+} else := "move it under data"
 
 # The template has the field, and only the value for it is not at hand.
 awaits_value(id, path) if {
