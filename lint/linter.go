@@ -120,12 +120,24 @@ func realPath(name string) string {
 func readFolders(folders []string) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for _, folder := range folders {
-		err := filepath.WalkDir(filepath.Clean(folder), func(name string, entry fs.DirEntry, err error) error {
+		modules := 0
+		// The separator makes the walk enter a folder that is a symbolic link.
+		root := filepath.Clean(folder)
+		if info, err := os.Stat(root); err == nil && info.IsDir() {
+			root += string(filepath.Separator)
+		}
+		err := filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.Type().IsRegular() && slices.Contains([]string{".rego", ".json", ".yaml"}, filepath.Ext(name)) {
 				files[filepath.ToSlash(name)], err = os.ReadFile(name) // The user named the folder.
+				if filepath.Ext(name) == ".rego" {
+					modules++
+				}
 			}
 			return err
 		})
+		if err == nil && modules == 0 {
+			err = fmt.Errorf("%s holds no .rego file", folder)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("read the policies: %w", err)
 		}

@@ -71,6 +71,9 @@ foreign_names: [
   secret, secrets, request, element, images, inputs, outputs, workflow, steps, tasks, item, pod, join, stringSlice, safeUrl,
 ]
 
+# The lists and maps of Alertmanager's notification data.
+alertmanager_names: [Alerts, GroupLabels, CommonLabels, CommonAnnotations]
+
 # An action that only Helm can evaluate.
 helm_action: \.(Values|Release|Chart|Capabilities)\.\w|\binclude "
 

@@ -42,6 +42,16 @@ findings contains finding if {
 	finding := object.union(misplaced(release.id, ["spec", "values", key], message), {"help": sprintf("move it to spec.%s", [key])})
 }
 
+# With only its key indented too far, chart leaves its spec among the values.
+findings contains finding if {
+	some release in releases
+	release.manifest.spec.values.spec.sourceRef.kind in {"HelmRepository", "GitRepository", "Bucket"}
+	is_string(release.manifest.spec.values.spec.chart)
+	not chart_reads(release.id, "spec")
+	message := "the chart's spec is inside values, where Flux does not read it"
+	finding := object.union(misplaced(release.id, ["spec", "values", "spec"], message), {"help": "move it to spec.chart.spec"})
+}
+
 misplaced(id, path, message) := {
 	"message": message,
 	"at": kube.at(id, path),

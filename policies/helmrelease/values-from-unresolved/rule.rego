@@ -77,6 +77,10 @@ absent(release, entry) := resolved_as(entry, near, "a generator adds a hash to i
 } else := resolved_as(entry, input.objects[near.object], sprintf("%s makes %s", [kube.label(near.object), near.name]), sprintf("use that name: %s", [near.name])) if {
 	entry.kind == "Secret"
 	near := secrets.near_misses(release, entry.namespace, entry.name)[0]
+} else := resolved_as(entry, input.objects[near.object], sprintf("%s makes %s, which nothing reads", [kube.label(near.object), near.name]), sprintf("use that name: %s", [near.name])) if {
+	entry.kind == "Secret"
+	not entry.optional
+	[near] := unread_beside(release, entry)
 } else := resolved_as(entry, near, sprintf("it is a %s in namespace %s", [near.kind, near.namespace]), "correct the kind, or put it in the release's namespace") if {
 	not entry.optional
 	near := [holder | some kind in ["ConfigMap", "Secret"]; some holder in kube.objects("", kind); elsewhere(entry, holder)][0]
@@ -112,6 +116,16 @@ neighbours(release, entry) := [holder |
 	holder.unit == input.objects[release].unit
 	holder.namespace == entry.namespace
 	not holder.id in flux.values_holders
+]
+
+# The Secrets made in the release's own build that start with the entry's first word and are named for values.
+unread_beside(release, entry) := [producer |
+	some producer in input.producers
+	producer.namespace == entry.namespace
+	input.objects[producer.object].unit == input.objects[release].unit
+	split(producer.name, "-")[0] == split(entry.name, "-")[0]
+	contains(producer.name, "values")
+	not secrets.read[entry.namespace][producer.name]
 ]
 
 renamed(name, other) if endswith(other, concat("", ["-", name]))

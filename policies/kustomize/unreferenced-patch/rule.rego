@@ -1,8 +1,8 @@
 # METADATA
 # title: A patch file is listed nowhere
 # description: |
-#   A HelmRelease fragment or a JSON patch lies beside a kustomization that is built, and no kustomization reads it. The
-#   build succeeds without it.
+#   A HelmRelease fragment or a JSON patch lies beside a kustomization that is built, or beside a file that one lists, and
+#   no kustomization reads it. The build succeeds without it.
 #
 #   A file whose entry is commented out was switched off on purpose, and is fine.
 # custom:

@@ -23,9 +23,9 @@ findings contains finding if {
 	not reader.via in {"valuesFrom", "tls"}
 	reader.name != ""
 	not kube.unresolved(concat(" ", [reader.namespace, reader.name]))
-	kube.unit_of(reader.object).gaps == []
 	near := [one | some one in secrets.near_misses(reader.object, reader.namespace, reader.name); may_hold(one, reader.key)][0]
 	not derived(reader)
+	despite_gaps(reader, near)
 	finding := {
 		"message": sprintf("nothing produces Secret %s, so the pod does not start; %s makes %s", [reader.name, kube.label(near.object), near.name]),
 		"help": sprintf("write %s", [near.name]),
@@ -35,6 +35,11 @@ findings contains finding if {
 		"replacements": [near.name | count(secrets.near_misses(reader.object, reader.namespace, reader.name)) == 1],
 	}
 }
+
+despite_gaps(reader, _) if kube.unit_of(reader.object).gaps == []
+
+# What is unavailable may make any Secret, but hardly one that is a letter away from the neighbour's.
+despite_gaps(reader, near) if renderlint.distance(reader.name, near.name) == 1
 
 may_hold(_, "")
 

@@ -69,6 +69,15 @@ is_mistake(field, _) if {
 	}
 }
 
+# No third engine has fields in capitals; a provider's keys often are.
+is_mistake(field, escape) if {
+	field.engine == "eso"
+	field.analysis.references == []
+	not contains(trim_space(field.text), "\n")
+	some reference in renderlint.template(escape.printed, {}).references
+	regex.match(`^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$`, reference.name)
+}
+
 merges(field) if templates.template_of(field.object).mergePolicy == "Merge"
 
 provided(field) := templates.fetched(field.object) if field.engine == "eso"

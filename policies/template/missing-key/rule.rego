@@ -5,7 +5,7 @@
 #   provide, usually after half a rename. External Secrets fails each sync and keeps the old Secret, also under
 #   `default` or `if`. With `index`, and in a SealedSecret, a wrong value is written and nothing fails.
 #
-#   It fires only where all keys are known, so never with `dataFrom`.
+#   It fires only where all keys are known, so with `dataFrom` only for Alertmanager's own names, such as `.Alerts`.
 # custom:
 #   severity: error
 #   fix: >-
@@ -46,6 +46,21 @@ findings contains finding if {
 	finding := {
 		"message": sprintf("%s is a string and has no field %s, so External Secrets fails each sync", [reference.name, reference.fields[0]]),
 		"help": sprintf("if it holds JSON, write (.%s | fromJson).%s", [reference.name, concat(".", reference.fields)]),
+		"at": kube.quoting(field.at, reference.action),
+		"object": field.object,
+	}
+}
+
+# Whatever dataFrom fetches is a string, so it is not Alertmanager's list or map.
+findings contains finding if {
+	some field in templates.fields
+	field.engine == "eso"
+	not provided(field.object, field.role)
+	some reference in field.analysis.references
+	reference.name in table.alertmanager_names
+	finding := {
+		"message": sprintf(".%s is Alertmanager's, but External Secrets evaluates it first and fails each sync", [reference.name]),
+		"help": sprintf("leave it for Alertmanager: %s", [templates.escaped(reference.action)]),
 		"at": kube.quoting(field.at, reference.action),
 		"object": field.object,
 	}

@@ -35,6 +35,8 @@ type fileReader struct {
 // mentions is what the kustomizations and Flux v1 generators of the whole repository name.
 type mentions struct {
 	named, secretInputs map[string]bool
+	// patchedFrom gives, for a folder, the first built kustomization that names one of its files.
+	patchedFrom map[string]string
 }
 
 // Files describes the files that file-level rules care about.
@@ -117,10 +119,13 @@ func (r *fileReader) isTemplate(name string) bool {
 }
 
 func (r *fileReader) findMentions() mentions {
-	found := mentions{map[string]bool{}, map[string]bool{}}
+	found := mentions{map[string]bool{}, map[string]bool{}, map[string]string{}}
 	for _, node := range parallel.Map(r.survey.Kustomizations, r.deployment.Graph.Node) {
 		for _, name := range node.Named {
 			found.named[name] = true
+			if dir := path.Dir(name); r.deployment.Reached[name] && r.deployment.Reached[node.File] && found.patchedFrom[dir] == "" {
+				found.patchedFrom[dir] = node.File
+			}
 		}
 		for _, name := range node.SecretInputs {
 			found.secretInputs[name] = true
@@ -149,7 +154,10 @@ func (r *fileReader) loosePatch(name string, text []byte) *facts.LoosePatch {
 		dir = path.Dir(dir)
 		nearest = kustomize.FileIn(r.env.Files, dir)
 	}
-	if !r.deployment.Reached[nearest] || discover.ChartOf(r.env.Files, name) != "" || r.ignores.Match(name, false) || r.mentions().named[name] {
+	if !r.deployment.Reached[nearest] {
+		nearest = r.mentions().patchedFrom[path.Dir(name)]
+	}
+	if nearest == "" || discover.ChartOf(r.env.Files, name) != "" || r.ignores.Match(name, false) || r.mentions().named[name] {
 		return nil
 	}
 	loose := &facts.LoosePatch{Kustomization: nearest, Commented: r.isInComment(name, nearest)}

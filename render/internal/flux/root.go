@@ -9,6 +9,7 @@ import (
 	"renderlint/render/internal/kube"
 	"renderlint/render/internal/kustomize"
 	"renderlint/render/internal/output"
+	"renderlint/render/internal/tree"
 	"renderlint/render/internal/world"
 )
 
@@ -63,7 +64,7 @@ func (f *Follower) AddRoot(root Root) {
 			Kind: object.Kind, Namespace: object.Namespace, Name: object.Name, Applier: facts.FluxKustomize,
 			Spec: spec, At: root.At, Assumed: root.Assumed,
 		}}
-		f.home = home{source: reference(unit, spec["sourceRef"]), prefix: root.Prefix, known: true}
+		f.home = home{source: reference(unit, spec["sourceRef"]), prefix: root.Prefix, near: tree.Rooted(data.Text(spec, "path")), known: true}
 		result = f.renderKustomization(unit)
 		self = slices.IndexFunc(result.out.Items, func(item output.Item) bool {
 			return IsKustomization(item.Manifest) && kube.Name(item.Manifest) == object.Name &&

@@ -73,7 +73,7 @@ func (f *Follower) resolve(key world.Key, wanted string, at facts.Ref, out *outp
 		return source{f.Artifact(f.Files, f.home.prefix, ignore), true, !pinned}
 	}
 	prefix, resolves := f.home.prefix, world.Resolves(tree.Sub(f.Files, f.home.prefix), wanted)
-	if !resolves && !f.home.known && tree.Rooted(wanted) != "." {
+	if !resolves && (!f.home.known || key.Kind != "GitRepository") && tree.Rooted(wanted) != "." {
 		prefix, resolves = PrefixOf(f.Files, f.home.near, wanted)
 	}
 	if isUnknown(url) {

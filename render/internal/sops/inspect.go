@@ -21,6 +21,9 @@ func (k *Keyring) Inspect(text []byte, format Format) *facts.SOPSFile {
 	var file *facts.SOPSFile
 	for first, part := range separatelyEncrypted(text, format) {
 		tree, err := load(part, format)
+		if part != nil && err != nil && file == nil && format == YAML {
+			file = identityOnly(part, first)
+		}
 		if part == nil || err != nil {
 			continue
 		}
@@ -37,6 +40,20 @@ func (k *Keyring) Inspect(text []byte, format Format) *facts.SOPSFile {
 		}
 	}
 	return file
+}
+
+// identityOnly describes a manifest whose metadata SOPS rejects, if its name is ciphertext.
+func identityOnly(text []byte, first int) *facts.SOPSFile {
+	documents, _ := yamlnode.Documents(text)
+	for i, document := range documents {
+		if IsCiphertext(yamlnode.Scalar(document, "metadata", "name")) {
+			return &facts.SOPSFile{
+				Integrity: "unknown", Ciphertexts: 1, Kubernetes: yamlnode.Scalar(document, "apiVersion") != "",
+				Identity: [][]any{{yamlnode.DocumentStep(first + i), "metadata", "name"}},
+			}
+		}
+	}
+	return nil
 }
 
 // separatelyEncrypted splits a stream that was joined from several files. A
