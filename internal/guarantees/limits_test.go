@@ -26,6 +26,14 @@ func aliasBomb() string {
 	return text
 }
 
+// doublings is a JSON patch that doubles an object forty times.
+func doublings() (patch string) {
+	for i := range 40 {
+		patch += fmt.Sprintf("- {op: copy, from: /data, path: /data/k%d}\n", i)
+	}
+	return patch
+}
+
 func TestAnEndlessTemplateIsAFinding(t *testing.T) {
 	r := newRepo(t, fixture(t, "flux"))
 	r.addRelease("endless", files{"templates/it.yaml": endlessLoop})
@@ -93,6 +101,13 @@ func TestFilesOverALimitAreRefused(t *testing.T) {
 		}},
 		{name: "bomb-inline", want: []string{aliases}, app: files{
 			"kustomization.yaml": patched(fmt.Sprintf("patch: %q", configMap("b", "x")+aliasBomb())), "it.yaml": configMap("b", "x"),
+		}},
+		{name: "bomb-plugin", want: []string{nesting}, app: files{
+			"kustomization.yaml": "resources: [it.yaml]\ntransformers: [plugin.yaml]\n", "it.yaml": configMap("f", "x"),
+			"plugin.yaml": fmt.Sprintf("{apiVersion: builtin, kind: PatchTransformer, metadata: {name: f}, patch: %q}", configMap("f", "&a [*a]")),
+		}},
+		{name: "bomb-copies", want: []string{"size increase"}, app: files{
+			"kustomization.yaml": patched("{target: {kind: ConfigMap}, path: patch.yaml}"), "it.yaml": configMap("g", "x"), "patch.yaml": doublings(),
 		}},
 		{name: "bomb-values", chart: files{"values.yaml": aliasBomb()}},
 		{name: "bomb-output", chart: files{"templates/it.yaml": configMap("c", "x") + aliasBomb()}},

@@ -98,6 +98,10 @@ func (p *plan) keepsLocal(l *layer, config pluginConfig) bool {
 	local := true
 	data.Walk(config.manifest, func(path data.Path, value any) bool {
 		entry, isString := value.(string)
+		if err := yamlnode.CheckLimits([]byte(entry)); err != nil { // an inline patch is YAML again
+			p.out.Fail(facts.CauseLimit, config.at.Field(path...), "the plugin %s is refused: %v", kube.Name(config.manifest), err)
+			local = false
+		}
 		if !isString || strings.ContainsAny(entry, "\n{") {
 			return true
 		}
