@@ -158,8 +158,9 @@ func (f *file) search(text string, first, last, column int) (Place, bool) {
 	forms := []string{needle, strings.ReplaceAll(needle, `"`, `\"`), strings.ReplaceAll(needle, "'", "''")}
 	for number := first; number <= last && number <= len(f.lines); number++ {
 		line, from := f.line(number), 0
-		if number == first && column > 1 {
-			from = len(string([]rune(line)[:min(column-1, utf8.RuneCountInString(line))]))
+		for passed := 1; number == first && passed < column && from < len(line); passed++ {
+			_, size := utf8.DecodeRuneInString(line[from:]) // a template need not be valid UTF-8
+			from += size
 		}
 		for _, form := range forms {
 			if offset := indexOfWord(line, form, from); offset >= 0 {
