@@ -2,7 +2,9 @@
 package parallel
 
 import (
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
@@ -13,11 +15,19 @@ func Map[In, Out any](items []In, work func(In) Out) []Out {
 	return MapN(2*runtime.GOMAXPROCS(0), items, work)
 }
 
-// MapN is Map with at most limit calls under way at once.
+// MapN is Map with at most limit calls under way at once. A panic in one
+// reaches the caller, who can then recover from it.
 func MapN[In, Out any](limit int, items []In, work func(In) Out) []Out {
 	results := make([]Out, len(items))
 	var next atomic.Int64
+	var panicked atomic.Pointer[string]
 	drain := func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				report := fmt.Sprintf("%v\n%s", cause, debug.Stack())
+				panicked.CompareAndSwap(nil, &report)
+			}
+		}()
 		for i := int(next.Add(1)) - 1; i < len(items); i = int(next.Add(1)) - 1 {
 			results[i] = work(items[i])
 		}
@@ -28,6 +38,9 @@ func MapN[In, Out any](limit int, items []In, work func(In) Out) []Out {
 	}
 	drain()
 	group.Wait()
+	if report := panicked.Load(); report != nil {
+		panic(*report)
+	}
 	return results
 }
 

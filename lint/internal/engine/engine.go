@@ -71,6 +71,11 @@ func (p *Policies) store(settings data.Map) storage.Store {
 // Compile prepares the rules that enabled accepts. settings become data.renderlint.config.
 func (p *Policies) Compile(ctx context.Context, enabled func(Rule) bool, settings data.Map, timeLimit time.Duration) (*Engine, error) {
 	compiler := ast.NewCompiler().WithCapabilities(capabilities(false))
+	if !p.hasUserModules {
+		// These only reject bad modules, and the tests run them on the built-in ones.
+		compiler.WithSkipStages(ast.StageCheckRuleConflicts, ast.StageCheckRecursion, ast.StageCheckTypes,
+			ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageBuildRequiredCapabilities)
+	}
 	if compiler.Compile(p.modules); compiler.Failed() {
 		return nil, describeErrors(compiler.Errors)
 	}

@@ -36,6 +36,8 @@ type Policies struct {
 	Rules   []Rule
 	modules map[string]*ast.Module
 	data    data.Map
+
+	hasUserModules bool
 }
 
 func isTest(name string) bool { return strings.HasSuffix(name, "_test.rego") }
@@ -82,6 +84,7 @@ func Load(userFiles map[string][]byte, withTests bool) (*Policies, error) {
 			texts[name] = yamlnode.UTF8(userFiles[name])
 		}
 	}
+	loaded.hasUserModules = len(texts) > 0
 	return loaded, loaded.add(texts, false)
 }
 
