@@ -8,7 +8,10 @@ import (
 )
 
 // collectorHeadroom is how much garbage may pile up on a small heap.
-const collectorHeadroom = 96 << 20
+const collectorHeadroom = 64 << 20
+
+// maxCollectorPercent bounds the growth while the setting lags a collection behind the heap.
+const maxCollectorPercent = 400
 
 // tuneCollector trades a fixed amount of memory for time. Rendering makes much
 // short-lived garbage, so the default setting collects a small heap far too
@@ -19,6 +22,6 @@ func tuneCollector() {
 	}
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(int(min(max(100*collectorHeadroom/max(live[0].Value.Uint64(), 1), 80), 1600))) // At most 1600.
+	debug.SetGCPercent(int(min(max(100*collectorHeadroom/max(live[0].Value.Uint64(), 1), 80), maxCollectorPercent)))
 	runtime.AddCleanup(new(*byte), func(struct{}) { tuneCollector() }, struct{}{})
 }

@@ -87,8 +87,8 @@ func TestLinksCannotLeaveTheRoot(t *testing.T) {
 		r.link("charts/"+style+"/values.yaml", way+"/values.yaml")
 	}
 	r.addApp("inside", files{"kustomization.yaml": "resources: [it.yaml]\n"})
-	r.write(files{"shared/it.yaml": configMap("inside", "through-a-link")})
-	r.link("apps/inside/it.yaml", "../../shared/it.yaml")
+	r.write(files{"common/it.yaml": configMap("inside", "through-a-link")})
+	r.link("apps/inside/it.yaml", "../../common/it.yaml")
 	r.link("apps/bystander/loop", "..")
 	r.link("apps/bystander/self.yaml", "self.yaml")
 

@@ -30,6 +30,8 @@ type row struct {
 	before func() error
 	// slow rows run once.
 	slow bool
+	// mayFind accepts the exit status 1.
+	mayFind bool
 }
 
 func main() {
@@ -59,7 +61,7 @@ func compare(binary string, repositories []string, runs int) (err error) {
 		return err
 	}
 	for _, dir := range repositories {
-		rows = append(rows, row{name: filepath.Base(dir) + ", `--no-cache`", dir: dir, command: []string{binary, "--no-cache", "--fail-on", "never"}})
+		rows = append(rows, row{name: filepath.Base(dir) + ", `--no-cache`", dir: dir, command: []string{binary, "--no-cache"}, mayFind: true})
 	}
 	fmt.Println("| Work | Time | Peak memory |\n|---|---|---|")
 	for _, r := range rows {
@@ -114,7 +116,7 @@ func (r row) measure(runs int) error {
 		command := exec.Command(r.command[0], r.command[1:]...)
 		command.Dir = r.dir
 		start := time.Now()
-		if output, err := command.CombinedOutput(); err != nil {
+		if output, err := command.CombinedOutput(); err != nil && (!r.mayFind || command.ProcessState.ExitCode() != 1) {
 			return fmt.Errorf("%w: %s", err, output[max(len(output)-1000, 0):])
 		}
 		times, peak = append(times, time.Since(start)), peakMemory(command.ProcessState)

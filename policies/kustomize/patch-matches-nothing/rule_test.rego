@@ -46,10 +46,10 @@ test_post_renderer_without_the_chart if {
 
 test_component_that_matches_in_one_overlay if {
 	repository := {
-		"shared/kustomization.yaml": [t.extend(t.fields(entry(`kind: HelmRelease, name: web`)), `apiVersion: kustomize.config.k8s.io/v1alpha1, kind: Component`)],
-		"a/kustomization.yaml": "resources: [all.yaml]\ncomponents: [../shared]",
+		"common/kustomization.yaml": [t.extend(t.fields(entry(`kind: HelmRelease, name: web`)), `apiVersion: kustomize.config.k8s.io/v1alpha1, kind: Component`)],
+		"a/kustomization.yaml": "resources: [all.yaml]\ncomponents: [../common]",
 		"a/all.yaml": [t.release("")],
-		"b/kustomization.yaml": "resources: [all.yaml]\ncomponents: [../shared]",
+		"b/kustomization.yaml": "resources: [all.yaml]\ncomponents: [../common]",
 		"b/all.yaml": [t.secret],
 	}
 	t.silent(rule, repository)

@@ -44,6 +44,13 @@ rank := {"Secret": 0, "Certificate": 1, "SealedSecret": 2, "ExternalSecret": 3}
 distinct(a, b) if {
 	[a.kind, a.name, a.origin.at.file] != [b.kind, b.name, object.get(b.origin.at, "file", "")]
 	not alternatives(a, b)
+	not copies(a, b)
+}
+
+# One object that two Kustomizations apply alike is one writer.
+copies(a, b) if {
+	[a.kind, a.name] == [b.kind, b.name]
+	a.manifest.spec == b.manifest.spec
 }
 
 # A hook's copy for the first install, or samples that lie side by side.
@@ -66,6 +73,7 @@ yields(producer) if {
 
 conflict(first, second) := ["error", "External Secrets refuses one of the two"] if {
 	[first.kind, second.kind] == ["ExternalSecret", "ExternalSecret"]
+	input.objects[first.object].name != input.objects[second.object].name
 	"Owner" in {secrets.creation_policy(first.object), secrets.creation_policy(second.object)}
 } else := ["error", "they overwrite each other, or one is refused"] if {
 	not secrets.only_adds(first)

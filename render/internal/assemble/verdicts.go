@@ -19,16 +19,16 @@ type Real struct {
 
 // NewReal indexes the worlds of a render with real values.
 func NewReal(worlds []*world.World) *Real {
-	real := &Real{units: map[string]*world.Unit{}, objects: map[string]*facts.Object{}}
+	truth := &Real{units: map[string]*world.Unit{}, objects: map[string]*facts.Object{}}
 	for _, w := range worlds {
 		for _, unit := range w.Units {
-			real.units[unit.ID] = unit
+			truth.units[unit.ID] = unit
 		}
 		for _, object := range w.Objects {
-			real.objects[object.ID] = object
+			truth.objects[object.ID] = object
 		}
 	}
-	return real
+	return truth
 }
 
 // Manifest returns an object's real manifest, or nil. It is for comparing only.
@@ -43,13 +43,13 @@ func (r *Real) Manifest(object *facts.Object) map[string]any {
 }
 
 // Settle decides what depends on real values, and turns each doubt into a
-// failure or a skip. real is nil if no key was at hand.
-func Settle(worlds []*world.World, real *Real) {
+// failure or a skip. truth is nil if no key was at hand.
+func Settle(worlds []*world.World, truth *Real) {
 	for _, w := range worlds {
 		for _, unit := range w.Units {
 			var twin *world.Unit
-			if real != nil {
-				twin = real.units[unit.ID]
+			if truth != nil {
+				twin = truth.units[unit.ID]
 			}
 			if twin == nil {
 				twin = &world.Unit{}
@@ -83,12 +83,12 @@ func settleSubstitutions(unit, twin *world.Unit) {
 	if len(twin.Substitutions) == 0 {
 		return
 	}
-	real := map[string]*facts.Substitution{}
+	truth := map[string]*facts.Substitution{}
 	for _, other := range twin.Substitutions {
-		real[other.Object+data.Dotted(other.Path)] = other
+		truth[other.Object+data.Dotted(other.Path)] = other
 	}
 	for _, masked := range unit.Substitutions {
-		if other := real[masked.Object+data.Dotted(masked.Path)]; other != nil {
+		if other := truth[masked.Object+data.Dotted(masked.Path)]; other != nil {
 			masked.Becomes, masked.Altered = other.Becomes, other.Altered
 		}
 	}
@@ -108,13 +108,13 @@ func settleValuesFrom(unit, twin *world.Unit) {
 }
 
 // SettleShadowed compares the keys that an encrypted Secret has twice.
-func SettleShadowed(clusters []*facts.Cluster, real *Real) {
+func SettleShadowed(clusters []*facts.Cluster, truth *Real) {
 	for _, cluster := range clusters {
 		for _, producer := range cluster.Producers {
 			if len(producer.Shadowed) == 0 {
 				continue
 			}
-			for key, verdict := range kube.Shadowed(real.Manifest(cluster.Objects[producer.Object])) {
+			for key, verdict := range kube.Shadowed(truth.Manifest(cluster.Objects[producer.Object])) {
 				if producer.Shadowed[key] != "" {
 					producer.Shadowed[key] = verdict
 				}

@@ -89,7 +89,8 @@ func (p *planner) appliesItself(declaration discover.Document) (root flux.Root, 
 	}
 	for _, dir := range p.targets(declaration) {
 		wanted := data.String(manifest, "spec", "path")
-		if strings.Contains(wanted, "${") || !(tree.Within(declaration.At.File, dir) && p.Graph.Node(dir) == nil || p.Graph.Reach(dir)[declaration.At.File]) {
+		appliesItself := tree.Within(declaration.At.File, dir) && p.Graph.Node(dir) == nil || p.Graph.Reach(dir)[declaration.At.File]
+		if strings.Contains(wanted, "${") || !appliesItself {
 			continue
 		}
 		if data.Get(manifest, "spec", "sourceRef") == nil { // a patch of the real one, which the first build brings

@@ -65,12 +65,13 @@ func (b *Builder) build(files tree.FS, request Request) (out *output.Output, las
 			p = b.plan(files, request, unmarked)
 			err = p.run()
 		}
-		if err == nil {
+		switch {
+		case err == nil:
 			p.traceDeletions(files)
-		} else if !p.diagnose(files, err, &found) || count == maxAttempts {
+		case !p.diagnose(files, err, &found) || count == maxAttempts:
 			p.out.Items, p.out.Patches = nil, nil
 			p.out.Lack(facts.GapObjects, facts.GapChanges)
-		} else {
+		default:
 			continue
 		}
 		p.out.AddFacts(&found)

@@ -118,7 +118,7 @@ func (p *plan) patchText(l *layer, base *patch) ([]byte, bool) {
 		}
 		return text, true
 	}
-	file, _, ok := p.locateYAML(l, entry.Entry.Path, entry.At)
+	file, ok := p.locateYAML(l, entry.Entry.Path, entry.At)
 	if !ok {
 		return nil, false
 	}

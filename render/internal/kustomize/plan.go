@@ -270,11 +270,11 @@ func (p *plan) locate(l *layer, entry string, at facts.Ref, allowFolder bool) (f
 }
 
 // locateYAML is locate for a file that Kustomize will parse.
-func (p *plan) locateYAML(l *layer, entry string, at facts.Ref) (file place, text []byte, ok bool) {
+func (p *plan) locateYAML(l *layer, entry string, at facts.Ref) (file place, ok bool) {
 	if file, ok = p.locate(l, entry, at, false); ok {
-		text, ok = p.readYAML(file, at)
+		_, ok = p.readYAML(file, at)
 	}
-	return file, text, ok
+	return file, ok
 }
 
 func (p *plan) readYAML(file place, at facts.Ref) ([]byte, bool) {
@@ -293,7 +293,7 @@ func (p *plan) readYAML(file place, at facts.Ref) ([]byte, bool) {
 // planOtherFiles checks the remaining fields that name files, since each could be a URL.
 func (p *plan) planOtherFiles(l *layer) {
 	keep := func(entry *string, path ...any) bool {
-		file, _, ok := p.locateYAML(l, *entry, l.at(path...))
+		file, ok := p.locateYAML(l, *entry, l.at(path...))
 		if *entry = l.dir.entryFor(file); !ok {
 			p.out.Lack(facts.GapChanges)
 		}

@@ -116,7 +116,7 @@ func (p *plan) keepsLocal(l *layer, config pluginConfig) bool {
 		if IsRemote(entry) {
 			p.out.Skip(facts.SkipPlugin, config.at.Field(path...), "the plugin %s reads a URL, and is not run", kube.Name(config.manifest))
 			local = false
-		} else if _, _, ok := p.locateYAML(l, entry, config.at.Field(path...)); !ok {
+		} else if _, ok := p.locateYAML(l, entry, config.at.Field(path...)); !ok {
 			local = false
 		}
 		return true

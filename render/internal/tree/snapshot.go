@@ -126,11 +126,11 @@ func (s *Snapshot) follow(name string, resolveParent func(string) resolution, ho
 	if !found {
 		return resolution{err: fs.ErrNotExist}
 	}
-	real := path.Join(parent.real, entries[i].Name)
+	located := path.Join(parent.real, entries[i].Name)
 	if entries[i].Kind != link {
-		return resolution{real: real, entry: entries[i]}
+		return resolution{real: located, entry: entries[i]}
 	}
-	target := s.store.readLink(real)
+	target := s.store.readLink(located)
 	if path.IsAbs(target) || strings.Contains(target, ":") {
 		return resolution{err: ErrOutside}
 	}
