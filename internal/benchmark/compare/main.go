@@ -1,5 +1,8 @@
+//go:build benchmark
+
 // Command compare times a renderlint binary beside its peers, and prints a Markdown table.
 // It leaves out a peer that is not on the PATH. docs/performance.md has the method.
+// The build tag keeps it out of `go install ./...`, which pre-commit runs.
 package main
 
 import (
