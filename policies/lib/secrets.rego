@@ -4,9 +4,14 @@ package renderlint.lib.secrets
 import data.renderlint.lib.kube
 
 # Producers and readers by namespace and name. A reader that is optional never counts.
-produced[producer.namespace][producer.name] contains i if some i, producer in input.producers
+# OPA evaluates a partial rule again for each key that is looked up, and a complete one once.
+produced := producer_index
 
-read[reader.namespace][reader.name] contains i if {
+producer_index[producer.namespace][producer.name] contains i if some i, producer in input.producers
+
+read := reader_index
+
+reader_index[reader.namespace][reader.name] contains i if {
 	some i, reader in input.readers
 	not reader.optional
 }

@@ -15,7 +15,9 @@ import data.renderlint.lib.secrets
 
 workloads := [id | some kind in ["Deployment", "StatefulSet", "DaemonSet"]; some id in input.kinds[kind]]
 
-read_by[reader.object] contains i if some i, reader in input.readers
+read_by := reader_index
+
+reader_index[reader.object] contains i if some i, reader in input.readers
 
 findings contains finding if {
 	some secret in secrets.plain
