@@ -100,13 +100,11 @@ func (p *program) check(c *cli.Context) error {
 	if !c.IsSet("severity") && failOn == string(lint.Note) {
 		shown = failOn // a run never fails on what it does not show, unless asked to
 	}
-	options := p.options(c)
-	stopProgress := p.showProgress(&options)
-	defer stopProgress()
-	repository, err := render.Open(options)
+	repository, stopProgress, err := p.open(p.options(c))
 	if err != nil {
 		return err
 	}
+	defer stopProgress()
 	defer repository.Close()
 	s, err := lintOnce(c.Context, repository, state, lint.Options{Policies: c.StringSlice("policy"), Severity: lint.Severity(shown), OnlyNew: onlyNew})
 	if stopProgress(); err == nil && c.Bool("fix") {

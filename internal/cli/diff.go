@@ -31,13 +31,11 @@ func (p *program) diff(c *cli.Context) error {
 	if c.String("base") == "" && !c.Bool("staged") {
 		return errors.New("diff needs --base REF")
 	}
-	options := p.options(c)
-	stopProgress := p.showProgress(&options)
-	defer stopProgress()
-	repository, err := render.Open(options)
+	repository, stopProgress, err := p.open(p.options(c))
 	if err != nil {
 		return err
 	}
+	defer stopProgress()
 	defer repository.Close()
 	state := render.State{Base: cmp.Or(c.String("base"), "HEAD"), Staged: c.Bool("staged")}
 	s, err := lintOnce(c.Context, repository, state, lint.Options{Severity: lint.Note})

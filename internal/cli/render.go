@@ -33,12 +33,11 @@ func (p *program) render(c *cli.Context) error {
 	}
 	options := p.options(c)
 	options.Standalone, options.ShowSecrets = true, c.Bool("show-secrets")
-	stopProgress := p.showProgress(&options)
-	defer stopProgress()
-	repository, err := render.Open(options)
+	repository, stopProgress, err := p.open(options)
 	if err != nil {
 		return err
 	}
+	defer stopProgress()
 	defer repository.Close()
 	result, err := repository.Render(c.Context, render.State{})
 	if stopProgress(); err != nil {

@@ -44,6 +44,15 @@ const (
 	progressInterval = 100 * time.Millisecond
 )
 
+// open opens the repository with a progress line, which the caller stops before it prints.
+func (p *program) open(options render.Options) (repository *render.Repository, stopProgress func(), err error) {
+	stopProgress = p.showProgress(&options)
+	if repository, err = render.Open(options); err != nil {
+		stopProgress()
+	}
+	return repository, stopProgress, err
+}
+
 // showProgress keeps a line on the terminal once a run is long. stop wipes it.
 func (p *program) showProgress(options *render.Options) (stop func()) {
 	if !p.isTerminal(p.Err) {
