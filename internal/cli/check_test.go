@@ -3,12 +3,12 @@ package cli_test
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"renderlint/internal/cli"
+	"renderlint/internal/scratchgit"
 	"renderlint/internal/testservers"
 )
 
@@ -55,9 +55,8 @@ func (p checkProject) write(name, content string) {
 
 func (p checkProject) git(arguments ...string) {
 	p.t.Helper()
-	out, err := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.invalid"}, arguments...)...).CombinedOutput()
-	if err != nil {
-		p.t.Fatalf("git %v: %v\n%s", arguments, err, out)
+	if _, err := scratchgit.Run(p.root, "", arguments...); err != nil {
+		p.t.Fatal(err)
 	}
 }
 

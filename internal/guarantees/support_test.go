@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"renderlint/internal/cli"
+	"renderlint/internal/scratchgit"
 	"renderlint/internal/testservers"
 	"renderlint/lint"
 )
@@ -137,9 +138,10 @@ func (r *repo) output(program string, arguments ...string) string {
 
 func (r *repo) commit() {
 	r.t.Helper()
-	r.output("git", "init", "--quiet")
-	r.output("git", "add", "--all")
-	r.output("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message", "state")
+	for _, arguments := range []string{"init", "add --all", "commit --message state"} {
+		_, err := scratchgit.Run(r.root, "", strings.Fields(arguments)...)
+		must(r.t, err)
+	}
 }
 
 func (r *repo) program(arguments ...string) *exec.Cmd {

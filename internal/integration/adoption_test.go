@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"renderlint/internal/scratchgit"
 	"renderlint/internal/testservers"
 )
 
@@ -69,10 +70,7 @@ type adoptionFolder struct {
 }
 
 func (a *adoption) folder(t *testing.T) adoptionFolder {
-	return adoptionFolder{t, t.TempDir(), append([]string{
-		"RENDERLINT_CACHE_DIR=" + t.TempDir(), "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
-		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.invalid", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.invalid",
-	}, a.goCaches...)}
+	return adoptionFolder{t, t.TempDir(), append(append(scratchgit.Settings(), "RENDERLINT_CACHE_DIR="+t.TempDir()), a.goCaches...)}
 }
 
 func (a *adoption) repository(t *testing.T) adoptionFolder {

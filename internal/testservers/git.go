@@ -7,9 +7,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
+
+	"renderlint/internal/scratchgit"
 )
 
 // LinkTo starts the content of a file that Commit turns into a symbolic link.
@@ -28,8 +29,6 @@ type GitRepository struct {
 	t        testing.TB
 }
 
-var ownSettingsOnly = []string{"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull}
-
 // NewGit starts `git http-backend` with no repositories.
 func NewGit(t testing.TB, options ...Option) *Git {
 	t.Helper()
@@ -38,7 +37,7 @@ func NewGit(t testing.TB, options ...Option) *Git {
 	root := t.TempDir()
 	backend := &cgi.Handler{
 		Path: program, Args: []string{"http-backend"}, Logger: quiet(), Stderr: io.Discard,
-		Env: append([]string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1"}, ownSettingsOnly...),
+		Env: append([]string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1"}, scratchgit.Settings()...),
 	}
 	return &Git{start(t, backend, options), root}
 }
@@ -93,8 +92,5 @@ func (r *GitRepository) run(input string, arguments ...string) string {
 
 // Command prepares Git to run in the repository, free of the user's settings.
 func (r *GitRepository) Command(arguments ...string) *exec.Cmd {
-	command := exec.CommandContext(r.t.Context(), "git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, arguments...)...)
-	inherited := slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "GIT_") })
-	command.Dir, command.Env = r.Dir, slices.Concat(inherited, ownSettingsOnly)
-	return command
+	return scratchgit.Command(r.Dir, arguments...)
 }

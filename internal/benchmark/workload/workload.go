@@ -9,10 +9,10 @@ import (
 	_ "embed"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"renderlint/internal/scratchgit"
 
 	"github.com/rogpeppe/go-internal/txtar"
 )
@@ -54,19 +54,9 @@ func Write(dir string, applications int) error {
 }
 
 func commit(dir string) error {
-	// Neither the user's settings nor the repository of a running Git hook may have a say.
-	environment := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") })
-	environment = append(environment, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
-	for _, arguments := range []string{
-		"init -q -b main",
-		"remote add origin https://git.example.com/acme/gitops.git",
-		"add .",
-		"-c user.name=workload -c user.email=workload@example.com -c maintenance.auto=false commit -q -m Applications",
-	} {
-		git := exec.Command("git", strings.Fields(arguments)...)
-		git.Dir, git.Env = dir, environment
-		if output, err := git.CombinedOutput(); err != nil {
-			return fmt.Errorf("run git %s: %w: %s", arguments, err, output)
+	for _, arguments := range []string{"init -q -b main", "remote add origin https://git.example.com/acme/gitops.git", "add .", "commit -q -m Applications"} {
+		if _, err := scratchgit.Run(dir, "", strings.Fields(arguments)...); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -2,11 +2,11 @@ package gitrepo_test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"renderlint/internal/scratchgit"
 	"renderlint/internal/testservers"
 )
 
@@ -36,13 +36,11 @@ func newCheckout(t *testing.T, initArguments ...string) checkout {
 
 func (c checkout) git(arguments ...string) string {
 	c.t.Helper()
-	command := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.invalid"}, arguments...)...)
-	command.Dir = c.dir
-	out, err := command.CombinedOutput()
+	out, err := scratchgit.Run(c.dir, "", arguments...)
 	if err != nil {
-		c.t.Fatalf("git %v: %v\n%s", arguments, err, out)
+		c.t.Fatal(err)
 	}
-	return strings.TrimSpace(string(out))
+	return out
 }
 
 func (c checkout) write(files map[string]string) { testservers.WriteTree(c.t, c.dir, files) }
