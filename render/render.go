@@ -99,6 +99,7 @@ func (r *Repository) renderFiles(ctx context.Context, files tree.FS) *Result {
 	result.Files = assemble.Files(env, survey, deployment)
 	result.Clusters, result.unmasked = assemble.Clusters(deployment.Worlds, r.options.ShowSecrets)
 	assemble.SettleShadowed(result.Clusters, result.real)
+	assemble.BindSchemas(files, result.Clusters)
 	result.summarise(survey, deployment)
 	return result
 }

@@ -1,6 +1,8 @@
 package gotemplate
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"text/template/parse"
 )
@@ -18,6 +20,17 @@ type Escape struct {
 func (t *Template) Escapes() []Escape {
 	return t.escapesIn(t.main.Root, []Escape{})
 }
+
+// OddEscapes lists the escapes whose output is no valid template.
+func (t *Template) OddEscapes() []Escape {
+	return slices.DeleteFunc(t.Escapes(), func(escape Escape) bool {
+		_, _, err := parseTrees(anyVariable.ReplaceAllString(escape.Printed, "$$"), Delimiters{}.orDefault())
+		return err == nil
+	})
+}
+
+// anyVariable is taken out of an escape, since the later engine may declare it.
+var anyVariable = regexp.MustCompile(`\$\w+`)
 
 func (t *Template) escapesIn(list *parse.ListNode, found []Escape) []Escape {
 	var open *Escape

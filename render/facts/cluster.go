@@ -160,6 +160,8 @@ type Producer struct {
 	// Shadowed has the keys that are in both data and stringData, each with
 	// "equal", "different" or "unknown".
 	Shadowed map[string]string `json:"shadowed"`
+	// CopyOf is the first Secret of this name with the same readable values, if that is another object.
+	CopyOf string `json:"copy_of"`
 }
 
 // Reader is a reference to a Secret.

@@ -44,6 +44,8 @@ type Layer struct {
 	Secret bool `json:"secret"`
 	// Masked is set if that Secret was encrypted, so that the render saw placeholders too.
 	Masked bool `json:"masked"`
+	// Schema is the shape, as in [Chart.Known], of a JSON Schema that the repository binds to the layer's file.
+	Schema any `json:"schema,omitempty"`
 }
 
 // ValuesFrom says how one valuesFrom entry of a HelmRelease resolved.
@@ -84,6 +86,13 @@ type Reference struct {
 	At    Ref  `json:"at"`
 }
 
+// Escape is a stretch of a chart's template that is meant to print a template for a later engine.
+type Escape struct {
+	Printed string `json:"printed"`
+	// At has the stretch as its text.
+	At Ref `json:"at"`
+}
+
 // PreviousChart describes a release's chart in the base commit.
 type PreviousChart struct {
 	Name    string `json:"name"`
@@ -106,6 +115,8 @@ type Chart struct {
 	Complete bool `json:"complete"`
 	// References are its own templates' uses of names that Helm's root context lacks.
 	References []Reference `json:"references"`
+	// OddEscapes are the escapes of its own templates that print no valid template.
+	OddEscapes []Escape `json:"odd_escapes"`
 	// SetKeys are the keys that it or a dependency passes to the set function.
 	SetKeys []string `json:"set_keys"`
 	// Hashed lists, for each of its files, the ends of the names of the templates that it takes a checksum of.

@@ -5,6 +5,7 @@
 #   `values.yaml` or schema, and no template mentions it or takes a parent whole. A subchart's values go under its alias.
 #
 #   Without the chart, only a dotted key such as `image.tag:` is reported. Charts that take `.Values` whole are not judged.
+#   Nor is a key that the file's own schema declares, named in a `yaml-language-server` comment or a pre-commit hook.
 # custom:
 #   severity: warning
 #   fix: >-
@@ -65,6 +66,14 @@ excused(_, _, path) if kube.unresolved(renderlint.dotted(path))
 
 # Another value reads it through tpl.
 excused(release, _, path) if contains(release.templates[_].text, sprintf(".Values.%s", [path[0]]))
+
+# The file has a schema of its own that declares the key, so another program reads it.
+excused(_, layer, path) if object.get(layer.schema, path, null) != null
+
+excused(_, layer, path) if {
+	some depth, _ in path
+	object.get(layer.schema, array.slice(path, 0, depth + 1), null) == true
+}
 
 # It holds a YAML anchor.
 excused(_, _, path) if regex.match(`^(x-|[._])`, path[count(path) - 1])

@@ -29,7 +29,7 @@ findings contains finding if {
 	use.entry.outcome == "absent"
 	unit := kube.unit_of(use.release)
 	not kube.loose(unit)
-	not "objects" in unit.gaps
+	despite_gaps(unit, use)
 	finding := object.union({"at": kube.quoting(kube.below(use.entry.at, ["name"]), use.entry.name)}, absent(use.release, use.entry))
 }
 
@@ -58,6 +58,14 @@ findings contains finding if {
 		"at": entry.at,
 		"related": [{"at": kube.at(entry.source, ["data", entry.key]), "message": "the text"}],
 	}
+}
+
+despite_gaps(unit, _) if not "objects" in unit.gaps
+
+# What is unavailable may make any Secret, but would not explain one of values that nothing reads.
+despite_gaps(_, use) if {
+	[use.entry.kind, use.entry.optional] == ["Secret", false]
+	count(unread_beside(use.release, use.entry)) == 1
 }
 
 content_faults := {

@@ -4,7 +4,7 @@
 #   Two different sources produce a Secret of one name in one namespace, such as a chart's own Secret and an
 #   ExternalSecret. They overwrite each other, or the second controller refuses. Each looks right in its own diff.
 #
-#   Merging disjoint keys into a Secret that no ExternalSecret owns is fine; overlapping keys are a warning.
+#   Equal copies are fine. So is merging disjoint keys into a Secret that no ExternalSecret owns; overlapping keys are a warning.
 # custom:
 #   severity: error
 #   fix: >-
@@ -24,6 +24,7 @@ findings contains finding if {
 	[first, second] := [input.producers[i], input.producers[j]]
 	[rank[first.kind], i] < [rank[second.kind], j]
 	distinct(input.objects[first.object], input.objects[second.object])
+	original(first) != original(second)
 	every producer in [first, second] {
 		not yields(producer)
 		not kube.uncertain(producer.object)
@@ -52,6 +53,10 @@ copies(a, b) if {
 	[a.kind, a.name] == [b.kind, b.name]
 	a.manifest.spec == b.manifest.spec
 }
+
+original(producer) := producer.copy_of if producer.copy_of != ""
+
+original(producer) := producer.object if producer.copy_of == ""
 
 # A hook's copy for the first install, or samples that lie side by side.
 alternatives(a, b) if {

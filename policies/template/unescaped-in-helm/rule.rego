@@ -61,6 +61,27 @@ findings contains finding if {
 	}
 }
 
+# An escape that Helm accepts and that prints a broken template, whether or not any values turn it on.
+findings contains finding if {
+	some key, chart in input.charts
+	some escape in chart.odd_escapes
+	problem := brace_slip(escape.at.text, escape.printed)
+	some release in input.releases
+	release.chart == key
+	finding := {
+		"message": sprintf("an escape here %s, so the next engine cannot parse what Helm prints", [problem]),
+		"help": "write the whole placeholder as one escape: {{ `{{ $labels.name }}` }}",
+		"at": escape.at,
+		"unit": release.unit,
+		"hides": [{"rule": "template/invalid-syntax", "topic": escape.at.file}],
+	}
+}
+
+# With one brace lost from {{`{{`}} .a {{`}}`}}, Helm takes the middle for a string.
+brace_slip(source, _) := "has lost an opening brace" if regex.match("^\\{\\{`\\}\\}[^`]*\\{\\{`\\}\\}", source)
+
+brace_slip(_, printed) := "has a stray closing brace" if regex.match("^\\{\\{ *[$.][^{}\"`']*\\w\\} +\\}\\}$", printed)
+
 live(chart, reference) if {
 	not reference.name in chart.set_keys
 	not reference.comment

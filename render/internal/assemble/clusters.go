@@ -4,6 +4,7 @@ package assemble
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"renderlint/internal/parallel"
@@ -48,6 +49,9 @@ func split(w *world.World) (clusters []*facts.Cluster) {
 		}
 		addUnit(cluster, unit)
 	}
+	for _, cluster := range clusters {
+		markCopies(cluster)
+	}
 	return clusters
 }
 
@@ -74,6 +78,25 @@ func addUnit(cluster *facts.Cluster, unit *world.Unit) {
 		cluster.Readers = append(cluster.Readers, kube.Readers(object)...)
 		braces, dollars := kube.Texts(object)
 		cluster.Braces, cluster.Dollars = append(cluster.Braces, braces...), append(cluster.Dollars, dollars...)
+	}
+}
+
+// markCopies compares the Secrets of one name, which policies cannot once the values are masked.
+func markCopies(cluster *facts.Cluster) {
+	earlier := map[[2]string][]*facts.Object{}
+	for i, producer := range cluster.Producers {
+		secret, name := cluster.Objects[producer.Object], [2]string{producer.Namespace, producer.Name}
+		if !kube.IsSecret(secret.Manifest) {
+			continue
+		}
+		for _, other := range earlier[name] {
+			values := kube.Data(secret.Manifest)
+			if maps.Equal(values, kube.Data(other.Manifest)) && !slices.ContainsFunc(slices.Collect(maps.Values(values)), facts.HasPlaceholder) {
+				cluster.Producers[i].CopyOf = other.ID
+				break
+			}
+		}
+		earlier[name] = append(earlier[name], secret)
 	}
 }
 

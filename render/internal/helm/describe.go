@@ -94,6 +94,11 @@ func (d *description) readFile(c *Chart, name, text string) {
 		d.Functions["APIVersions"] = true
 	}
 	if isTemplate && !isHelper && !c.Fetched() && !c.IsLibrary() && path.Base(name) != "NOTES.txt" {
+		for _, escape := range parsed.OddEscapes() {
+			line, column := gotemplate.Position(text, escape.Offset)
+			at := facts.Ref{File: c.origins[name], Line: line, Column: column, Text: escape.Source}
+			d.Chart.OddEscapes = append(d.Chart.OddEscapes, facts.Escape{Printed: escape.Printed, At: at})
+		}
 		for _, found := range foreignReferences(parsed) {
 			line, column := gotemplate.Position(text, found.Offset)
 			d.Chart.References = append(d.Chart.References, facts.Reference{
@@ -137,6 +142,7 @@ func (d *description) addSubchart(c *Chart, sub subchart, inner *description) {
 	maps.Copy(d.Chart.Hashed, inner.Chart.Hashed)
 	if sub.own {
 		d.Chart.References = append(d.Chart.References, inner.Chart.References...)
+		d.Chart.OddEscapes = append(d.Chart.OddEscapes, inner.Chart.OddEscapes...)
 	}
 	for _, key := range c.keysOf(sub) {
 		d.know([]string{key, "global"}, true)

@@ -92,6 +92,13 @@ func (d *description) readDeclarations(c *Chart) {
 	}
 }
 
+// ShapeOfSchema returns the keys that a JSON Schema declares, in the form of [facts.Chart.Known].
+func ShapeOfSchema(schema any) any {
+	var d description
+	d.readSchema(nil, schema)
+	return d.Chart.Known
+}
+
 func (d *description) readSchema(path []string, schema any) {
 	properties := data.MapAt(schema, "properties")
 	isOpen := len(path) > 0 && len(properties) == 0

@@ -1,0 +1,77 @@
+package assemble
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"renderlint/internal/data"
+	"renderlint/internal/yamlnode"
+	"renderlint/render/facts"
+	"renderlint/render/internal/helm"
+	"renderlint/render/internal/tree"
+)
+
+var schemaComment = regexp.MustCompile(`(?m)^# *yaml-language-server: *\$schema=(\S+)`)
+
+// schemaHook is a pre-commit hook that checks files against a JSON Schema.
+type schemaHook struct {
+	files  *regexp.Regexp
+	schema string
+}
+
+// BindSchemas gives each values file the schema that an editor comment or a pre-commit hook checks it against.
+func BindSchemas(files tree.FS, clusters []*facts.Cluster) {
+	hooks, shapes := schemaHooks(files), map[string]any{}
+	for _, cluster := range clusters {
+		for _, release := range cluster.Releases {
+			for i, layer := range release.Layers {
+				if layer.At.File == "" || len(layer.At.Path) > 0 {
+					continue
+				}
+				name := schemaOf(files, layer.At.File, hooks)
+				if _, read := shapes[name]; !read {
+					shapes[name] = readShape(files, name)
+				}
+				release.Layers[i].Schema = shapes[name]
+			}
+		}
+	}
+}
+
+func schemaOf(files tree.FS, name string, hooks []schemaHook) string {
+	text, _ := files.Read(name) // a fetched file has no schema here
+	if match := schemaComment.FindSubmatch(yamlnode.UTF8(text)); match != nil && !strings.Contains(string(match[1]), "://") {
+		return path.Join(path.Dir(name), string(match[1]))
+	}
+	if i := slices.IndexFunc(hooks, func(hook schemaHook) bool { return hook.files.MatchString(name) }); i >= 0 {
+		return hooks[i].schema
+	}
+	return ""
+}
+
+func readShape(files tree.FS, name string) any {
+	text, _ := files.Read(name) // without the schema, only the chart says which keys count
+	if documents, _ := yamlnode.Mappings(text); len(documents) > 0 {
+		return helm.ShapeOfSchema(documents[0])
+	}
+	return nil
+}
+
+func schemaHooks(files tree.FS) (hooks []schemaHook) {
+	text, _ := files.Read(".pre-commit-config.yaml")
+	documents, _ := yamlnode.Mappings(text)
+	for _, document := range documents {
+		for _, repository := range data.List(document, "repos") {
+			for _, hook := range data.List(repository, "hooks") {
+				_, rest, named := strings.Cut(strings.Join(data.Strings(hook, "args"), " "), "--schemafile")
+				schema, _, _ := strings.Cut(strings.TrimLeft(rest, "= "), " ")
+				if pattern, err := regexp.Compile(data.String(hook, "files")); named && err == nil {
+					hooks = append(hooks, schemaHook{pattern, path.Clean(schema)})
+				}
+			}
+		}
+	}
+	return hooks
+}
