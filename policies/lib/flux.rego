@@ -79,6 +79,17 @@ homes(id, key) := {renderlint.dotted(path) |
 	path[count(path) - 1] == key
 }
 
+# Whether something in the cluster changes Kustomizations on admission, which is how variables are made global.
+mutated if {
+	some kind in ["MutatingWebhookConfiguration", "MutatingAdmissionPolicy", "MutatingPolicy", "ClusterPolicy"]
+	some id in input.kinds[kind]
+	text := json.marshal(input.objects[id].manifest)
+	regex.match(`kustomize\.toolkit\.fluxcd\.io|"Kustomization"`, text)
+	regex.match(`MutatingWebhookConfiguration|substitute`, text)
+}
+
+mutated if regex.match(`(kustomiz|flux).*mutat`, input.units[_].name)
+
 # Each ${...} that Flux substituted, with the variables that it had.
 expressions := [{"of": substitution, "expression": expression, "unit": input.objects[substitution.object].unit} |
 	some substitution in input.substitutions

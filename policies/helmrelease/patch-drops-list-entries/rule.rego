@@ -5,7 +5,8 @@
 #   A patch that adds one `valuesFrom`, `dependsOn` or `postRenderers` entry silently drops the base's. The same holds for
 #   lists of named maps under `values`, and for a Flux Kustomization's `patches`, `components` and `substituteFrom`.
 #
-#   An empty list, a JSON `replace` and `$patch: replace` say that replacing is meant.
+#   An empty list, a JSON `replace` and `$patch: replace` say that replacing is meant. So does dropping an entry
+#   whose object or key the cluster does not have.
 # custom:
 #   severity: warning
 #   fix: >-
@@ -100,20 +101,45 @@ superseded(id, "dependsOn", entry, after) if {
 	object.get(other, "namespace", input.objects[id].namespace) == object.get(entry, "namespace", input.objects[id].namespace)
 }
 
-# A source that this cluster does not have was dropped on purpose.
+# What this cluster does not have was dropped on purpose.
 superseded(id, list, entry, _) if {
 	list in {"valuesFrom", "substituteFrom"}
-	not exists(input.objects[id].namespace, entry)
+	not exists(input.objects[id], list, entry)
 }
 
-exists(namespace, entry) if {
+superseded(id, "dependsOn", entry, after) if {
+	present := {other.name | some other in kube.objects(input.objects[id].group, input.objects[id].kind)}
+	not entry.name in present
+	every kept in after {
+		kept.name in present
+	}
+}
+
+exists(reader, list, entry) if {
 	some holder in kube.objects("", entry.kind)
-	holder.namespace == namespace
-	true in {holder.name == entry.name, holder.origin.generated}
-	contains(holder.name, entry.name)
+	holder.namespace == reader.namespace
+	named(holder, entry.name)
+	holds(holder, list, entry)
 }
 
-exists(namespace, entry) if {
+exists(reader, _, entry) if {
 	entry.kind == "Secret"
-	data.renderlint.lib.secrets.produced[namespace][entry.name]
+	some producer in data.renderlint.lib.secrets.producers(reader.namespace, entry.name)
+	producer.kind != "Secret"
+}
+
+named(holder, name) if regex.replace(holder.name, `-[2456789bcdfghkmt]{10}$`, "") == name
+
+# A build may have added a prefix or a suffix, unless the object is plainly another release's.
+named(holder, name) if {
+	holder.origin.generated
+	contains(holder.name, name)
+	not holder.id in flux.values_holders
+}
+
+holds(_, "substituteFrom", _)
+
+holds(holder, "valuesFrom", entry) if {
+	some field in ["data", "stringData"]
+	holder.manifest[field][object.get(entry, "valuesKey", "values.yaml")]
 }

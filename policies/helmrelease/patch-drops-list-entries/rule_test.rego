@@ -14,10 +14,10 @@ test_depends_on_another_namespace if {
 
 test_another_values_key if {
 	repository := changed(
-		`valuesFrom: [{kind: Secret, name: db, valuesKey: a.yaml}]`,
+		`valuesFrom: [{kind: Secret, name: db, valuesKey: password}]`,
 		`valuesFrom: [{kind: Secret, name: db, valuesKey: b.yaml}]`,
 	)
-	t.reports(rule, repository, "warning", "loses Secret db a.yaml")
+	t.reports(rule, repository, "warning", "loses Secret db password")
 }
 
 test_post_renderer_image if {

@@ -86,11 +86,16 @@ excused(_, layer, path) if {
 	copies(other, content)
 }
 
-# Several releases share the layer, or the patch that sets the key.
-excused(release, layer, _) if {
-	some other in input.releases
-	other.chart != release.chart
-	other.layers[_].at == layer.at
+# Several releases share the layer, or the template or patch that sets the key.
+excused(_, layer, _) if count(charts_of_layer[layer.at]) > 1
+
+excused(release, _, path) if {
+	input.objects[input.units[release.unit].declaration].origin.release
+	some sibling in siblings[input.units[release.unit].parent]
+	sibling.chart != release.chart
+	some layer in sibling.layers
+	layer.at.object
+	object.get(layer.values, path, null) != null
 }
 
 excused(release, _, path) if {
@@ -104,6 +109,17 @@ excused(release, _, path) if {
 
 # Kustomize leaves $patch in a list as data.
 excused(_, _, path) if path[count(path) - 1] == "$patch"
+
+charts_of_layer := layer_index
+
+layer_index[layer.at] contains release.chart if {
+	some release in input.releases
+	some layer in release.layers
+}
+
+siblings := sibling_index
+
+sibling_index[input.units[release.unit].parent] contains release if some release in input.releases
 
 copies(content, content)
 

@@ -50,7 +50,7 @@ reason_of(patch) := {
 	"help": "target it as it is written, before any namespace, prefix or variable",
 	"field": "name", "near": [id],
 } if {
-	not selects_by_labels(patch)
+	count(object.keys(patch.target) & {"name", "namespace"}) > 0
 	id := min({id | some id in candidates(patch); input.objects[id].unit == patch.unit})
 } else := {
 	"why": sprintf("%s is rendered by %s %s, not by this build", [kube.label(id), kube.unit_of(id).kind, kube.unit_of(id).name]),

@@ -36,6 +36,9 @@ left_encrypted(use) if input.objects[use.object].kind in {"SopsSecret", "GlobalS
 
 left_encrypted(use) if kube.marked(use.object, "kustomize.toolkit.fluxcd.io/decrypt", "disabled")
 
+# The Flux subsystem for Argo CD hands the source to a Kustomization that is not in Git.
+left_encrypted(use) if "FluxSubsystem=true" in input.units[use.unit].spec.syncPolicy.syncOptions
+
 # An encrypted patch leaves its sops block on the object, and Flux can decrypt that if nothing else is in the region.
 left_encrypted(use) if {
 	some built in input.encrypted

@@ -83,3 +83,13 @@ test_argo_plugin if {
 }
 
 test_no_entry_point if t.silent(rule, t.plain([t.encrypted_secret]))
+
+test_flux_subsystem_for_argocd if {
+	application := {
+		"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": {"name": "web"},
+		"spec": {"source": {"repoURL": "https://git.example.com/acme/gitops.git", "path": "apps"}},
+	}
+	delegating := object.union(application, {"spec": {"syncPolicy": {"syncOptions": ["FluxSubsystem=true"]}}})
+	t.reports(rule, {"argocd/web.yaml": [application], "apps/web.yaml": patch}, "error", "Argo CD decrypts nothing")
+	t.silent(rule, {"argocd/web.yaml": [delegating], "apps/web.yaml": patch})
+}

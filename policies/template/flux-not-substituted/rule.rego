@@ -61,6 +61,8 @@ parents[id] := [unit.parent] if some id, unit in input.units
 
 substituting := {id | some id, unit in input.units; unit.variables}
 
+substituted_elsewhere if flux.mutated
+
 substituted_elsewhere if {
 	count(substituting) == 0
 	count({text.object | some text in left_alone; regex.match(`(^|[^$])\$\{[A-Z]\w*\}`, text.text)}) >= 5

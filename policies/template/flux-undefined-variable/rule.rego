@@ -5,7 +5,8 @@
 #   An undefined one fails the Kustomization from Flux 2.9 on, and becomes "" before. One with a default, such as
 #   `${THREADS:-2}`, is baked in although the container sets it at run time.
 #
-#   Where a source of variables is not in Git, it is a warning, and only with evidence that the name is meant for run time.
+#   Where a source of variables is not in Git, or an admission webhook changes Kustomizations, it is a warning, and only
+#   with evidence that the name is meant for run time.
 # custom:
 #   severity: error
 #   fix: >-
@@ -35,7 +36,7 @@ harmless(use) if {
 
 findings contains finding if {
 	some use in undefined
-	variables := input.units[use.unit].variables
+	variables := object.union(input.units[use.unit].variables, {"open": true | flux.mutated})
 	finding := object.union(advice(use, variables), {
 		"severity": severity(use, variables),
 		"message": message(use, variables),
@@ -43,16 +44,16 @@ findings contains finding if {
 	})
 }
 
-severity(use, _) := "error" if {
+severity(use, variables) := "error" if {
 	regex.match(`^\d`, use.expression.name)
 } else := "warning" if {
-	input.units[use.unit].variables.open
+	variables.open
 	for_run_time(use)
 } else := "warning" if {
-	not input.units[use.unit].variables.open
+	not variables.open
 	may_mean_empty(use)
 } else := "error" if {
-	not input.units[use.unit].variables.open
+	not variables.open
 	needs_value(use)
 }
 

@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"renderlint/internal/parallel"
 	"renderlint/render/facts"
@@ -61,7 +62,7 @@ func (p *planner) chartSeeds(dir string, chart *helm.Chart) []seed {
 	for _, folder := range []string{dir, path.Join(dir, "ci")} {
 		for _, entry := range p.env.Files.List(folder) {
 			if name := path.Join(folder, entry.Name); entry.Kind == tree.File && variantName.MatchString(tree.Below(name, dir)) &&
-				!bytes.Contains([]byte(entry.Name), []byte("schema")) {
+				!strings.Contains(entry.Name, "schema") && !chart.ReadsFile(entry.Name) {
 				variants = append(variants, name)
 			}
 		}
@@ -72,10 +73,10 @@ func (p *planner) chartSeeds(dir string, chart *helm.Chart) []seed {
 			name = fmt.Sprintf("%s (%s)", dir, tree.Below(variant, dir))
 		}
 		hasEnvironments := variant == "" && slices.ContainsFunc(variants, func(name string) bool { return path.Dir(name) == dir })
-		return seed{name: name, folder: dir, tentative: hasEnvironments, start: func(w *world.World, _ *flux.Follower) {
+		return seed{name: name, folder: dir, tentative: hasEnvironments, lacksCaller: variant == "", start: func(w *world.World, _ *flux.Follower) {
 			unit := &facts.Unit{Kind: facts.UnitChart, Name: dir, Applier: facts.Helm, At: lineOne(chart.File), Paths: []string{dir}, Variant: variant}
 			out := p.renderChart(chart, variant)
-			excuseDefaults(out, hasEnvironments)
+			excuseDefaults(out, variant == "", hasEnvironments)
 			w.Add(&world.Unit{Unit: unit}, out, "default")
 		}}
 	})
@@ -91,14 +92,43 @@ func (p *planner) renderChart(chart *helm.Chart, variant string) *output.Output 
 
 // excuseDefaults turns into skips the failures of a chart that only wants values
 // which nothing here gives it. With hasEnvironments, its defaults are never used alone.
-func excuseDefaults(out *output.Output, hasEnvironments bool) {
+func excuseDefaults(out *output.Output, onlyDefaults, hasEnvironments bool) {
 	out.Failures = slices.DeleteFunc(out.Failures, func(failure facts.Failure) bool {
-		wantsValues := failure.Cause == facts.CauseRequired || failure.Cause == facts.CauseSchema ||
+		wantsValues := failure.Cause == facts.CauseRequired || failure.Cause == facts.CauseSchema || (onlyDefaults && lacksValue(&failure)) ||
 			(hasEnvironments && (failure.Cause == facts.CauseTemplate || failure.Cause == facts.CauseOutput))
 		if wantsValues {
-			out.Skip(facts.SkipUnknown, failure.At, "%s; it needs values that nothing in the repository gives it, so it was rendered only in part", failure.Message)
+			out.Skips = append(out.Skips, skipForValues(&failure))
 			out.Lack(facts.GapValues)
 		}
 		return wantsValues
 	})
+}
+
+// excuseApplications does the same for the Applications of a chart, which hand its missing values on.
+func excuseApplications(from seed, w *world.World) {
+	for _, unit := range w.Units {
+		if unit.Parent == "" {
+			continue
+		}
+		unit.Failures = slices.DeleteFunc(unit.Failures, func(failure *facts.Failure) bool {
+			wantsValues := from.lacksCaller && !from.tentative && lacksValue(failure)
+			if wantsValues {
+				unit.Skips, unit.Gaps = append(unit.Skips, skipForValues(failure)), append(slices.Clip(unit.Gaps), facts.GapValues)
+			}
+			return wantsValues || (from.tentative && failure.Cause != facts.CauseSyntax)
+		})
+		if from.tentative {
+			unit.Doubts, unit.Gaps = nil, append(slices.Clip(unit.Gaps), facts.GapValues)
+		}
+	}
+}
+
+// absentValue matches a function that got nothing in place of a text, or a file name with nothing in place of a part.
+var absentValue = regexp.MustCompile(`invalid value; expected string|expected string; got interface \{\}|[-/_]\.ya?ml does not exist`)
+
+func lacksValue(failure *facts.Failure) bool { return absentValue.MatchString(failure.Message) }
+
+func skipForValues(failure *facts.Failure) facts.Skip {
+	return facts.Skip{Kind: facts.SkipUnknown, At: failure.At,
+		Reason: failure.Message + "; it needs values that nothing in the repository gives it, so it was rendered only in part"}
 }

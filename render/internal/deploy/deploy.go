@@ -12,7 +12,6 @@ import (
 	"renderlint/render/internal/argocd"
 	"renderlint/render/internal/discover"
 	"renderlint/render/internal/flux"
-	"renderlint/render/internal/kube"
 	"renderlint/render/internal/kustomize"
 	"renderlint/render/internal/output"
 	"renderlint/render/internal/world"
@@ -59,19 +58,18 @@ type seed struct {
 	files  []string
 	// tentative is set if the world is perhaps never deployed, so that its Applications' failures prove nothing.
 	tentative bool
-	start     func(w *world.World, follower *flux.Follower)
+	// lacksCaller is set for a chart with only its defaults, to which whoever installs it may add.
+	lacksCaller bool
+	start       func(w *world.World, follower *flux.Follower)
 }
 
 // Render follows every entry point and renders what is left alone.
 func Render(env *world.Env, survey *discover.Survey, options Options) *Deployment {
 	p := &planner{Options: options, env: env, survey: survey}
 	p.Reached, p.Graph = map[string]bool{}, &kustomize.Graph{Files: env.Files}
-	p.flux = &flux.Shared{Env: env, IgnoreFiles: survey.IgnoreFiles, Declared: map[[2]string]data.Map{}}
+	p.flux = &flux.Shared{Env: env, IgnoreFiles: survey.IgnoreFiles, Declared: flux.DeclaredSources{}}
 	for _, source := range survey.Sources {
-		key := [2]string{data.String(source.Manifest, "kind"), kube.Name(source.Manifest)}
-		if p.flux.Declared[key] == nil && data.Get(source.Manifest, "spec", "url") != nil {
-			p.flux.Declared[key] = source.Manifest
-		}
+		p.flux.Declared.Add(source.At.File, source.Manifest)
 	}
 	p.tops = sync.OnceValue(p.findTops)
 	env.Home = p.findHome()
@@ -106,12 +104,7 @@ func (p *planner) grow(from seed) *world.World {
 		progress = argo.Follow() || progress
 		progress = follower.FollowKustomizations() || progress
 	}
-	for _, unit := range w.Units {
-		if from.tentative && unit.Parent != "" {
-			unit.Failures = slices.DeleteFunc(unit.Failures, func(failure *facts.Failure) bool { return failure.Cause != facts.CauseSyntax })
-			unit.Doubts, unit.Gaps = nil, append(slices.Clip(unit.Gaps), facts.GapValues)
-		}
-	}
+	excuseApplications(from, w)
 	if p.Progress != nil {
 		p.Progress(w)
 	}

@@ -54,7 +54,7 @@ func (p *planner) startsFor(roots []discover.Document) (starts []start) {
 				starts = append(starts, built)
 			}
 		}
-		if len(starts) == before && !p.isComponentPart(name) {
+		if len(starts) == before && !p.isComponentPart(name) && !flux.IsKustomizationFragment(declaration.Manifest) {
 			starts = append(starts, base)
 		}
 	}

@@ -29,7 +29,7 @@ func (p *planner) rawTargets(declaration discover.Document) []argocd.Target {
 	if !hasPath {
 		return nil
 	}
-	source := p.flux.Declared[[2]string{data.Text(manifest, "spec", "sourceRef", "kind"), data.Text(manifest, "spec", "sourceRef", "name")}]
+	source := p.flux.Declared.Nearest(data.Text(manifest, "spec", "sourceRef", "kind"), data.Text(manifest, "spec", "sourceRef", "name"), declaration.At.File)
 	if source["kind"] != "GitRepository" {
 		return []argocd.Target{{Path: dir}}
 	}

@@ -41,7 +41,7 @@ func read(files tree.FS, name string) *Survey {
 		return s
 	}
 	documents, err := yamlnode.Mappings(text)
-	if err != nil && declarationStart.Match(text) && !strings.Contains(string(text), "{%") && !strings.Contains(string(text), "{{-") {
+	if err != nil && declarationStart.Match(text) && !isScaffold(string(text)) {
 		s.Declarations = []Document{{At: facts.Ref{File: name}}}
 	}
 	for i, document := range documents {
@@ -50,6 +50,11 @@ func read(files tree.FS, name string) *Survey {
 		}
 	}
 	return s
+}
+
+// isScaffold reports whether a broken declaration is a template for some other tool. Only an ApplicationSet has actions of its own.
+func isScaffold(text string) bool {
+	return strings.Contains(text, "{%") || strings.Contains(text, "{{-") || (strings.Contains(text, "{{") && !strings.Contains(text, "ApplicationSet"))
 }
 
 func isJSONObject(text []byte) bool {

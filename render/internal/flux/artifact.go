@@ -22,8 +22,8 @@ type Shared struct {
 	*world.Env
 	// IgnoreFiles lists the repository's .sourceignore files.
 	IgnoreFiles []string
-	// Declared gives the source objects that discovery saw, by kind and name.
-	Declared map[[2]string]data.Map
+	// Declared gives the source objects that discovery saw.
+	Declared DeclaredSources
 
 	artifacts parallel.Once[artifactKey, tree.FS]
 	generated parallel.Once[string, tree.FS]

@@ -55,6 +55,12 @@ func IsKustomization(manifest data.Map) bool {
 	return kube.Is(manifest, kube.GroupFluxKustomize, "Kustomization")
 }
 
+// IsKustomizationFragment reports whether a manifest lacks so much of a Kustomization that it can only be a patch.
+func IsKustomizationFragment(manifest data.Map) bool {
+	spec := data.MapAt(manifest, "spec")
+	return IsKustomization(manifest) && spec["sourceRef"] == nil && (spec["interval"] == nil || spec["prune"] == nil)
+}
+
 // notice queues the declarations that were added since the last call.
 func (f *Follower) notice() {
 	for ; f.cursor < len(f.world.Objects); f.cursor++ {

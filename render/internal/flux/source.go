@@ -56,7 +56,7 @@ func (f *Follower) sourceSpec(key world.Key) data.Map {
 	if object := f.world.Find(key); object != nil {
 		return data.MapAt(object.Manifest, "spec")
 	}
-	return data.MapAt(f.Declared[[2]string{key.Kind, key.Name}], "spec")
+	return data.MapAt(f.Declared.Nearest(key.Kind, key.Name, f.home.near), "spec")
 }
 
 // resolve finds the files of a source. wanted is a path in it, which shows

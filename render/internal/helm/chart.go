@@ -2,6 +2,7 @@
 package helm
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -54,6 +55,21 @@ func (c *Chart) Fetched() bool { return tree.IsExternal(c.File) }
 // IsLibrary reports whether the chart renders nothing by itself.
 func (c *Chart) IsLibrary() bool {
 	return c.Metadata != nil && strings.EqualFold(c.Metadata.Type, "library")
+}
+
+// ReadsFile reports whether one of the chart's templates names a file on a line that uses .Files.
+func (c *Chart) ReadsFile(name string) bool {
+	for _, file := range c.wire.Files {
+		if !strings.HasPrefix(file.Name, "templates/") || !bytes.Contains(file.Data, []byte(name)) {
+			continue
+		}
+		for line := range bytes.Lines(file.Data) {
+			if bytes.Contains(line, []byte(".Files")) && bytes.Contains(line, []byte(name)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (c *Chart) text(name string) []byte {
