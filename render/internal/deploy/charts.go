@@ -123,10 +123,15 @@ func excuseApplications(from seed, w *world.World) {
 	}
 }
 
-// absentValue matches a function that got nothing in place of a text, or a file name with nothing in place of a part.
-var absentValue = regexp.MustCompile(`invalid value; expected string|expected string; got interface \{\}|[-/_]\.ya?ml does not exist`)
+var (
+	absentText = regexp.MustCompile(`invalid value; expected string|expected string; got interface \{\}`)
+	absentPart = regexp.MustCompile(`[-/_]\.ya?ml does not exist`)
+)
 
-func lacksValue(failure *facts.Failure) bool { return absentValue.MatchString(failure.Message) }
+// lacksValue reports whether a function got nothing in place of a value, or a file name has nothing in place of a part.
+func lacksValue(failure *facts.Failure) bool {
+	return (absentText.MatchString(failure.Message) && strings.Contains(failure.Source, ".Values")) || absentPart.MatchString(failure.Message)
+}
 
 func skipForValues(failure *facts.Failure) facts.Skip {
 	return facts.Skip{Kind: facts.SkipUnknown, At: failure.At,
