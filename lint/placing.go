@@ -32,7 +32,7 @@ func (c *check) place(cluster *facts.Cluster, raw engine.Finding) placed {
 	at := c.places.Find(raw.At)
 	one := placed{hides: raw.Hides, exact: !strings.HasPrefix(raw.Rule, "conftest/") && (at.Quoted || (at.Whole && raw.At.Text == "")), Finding: Finding{
 		Rule: raw.Rule, Severity: c.severityOf(rule, Severity(raw.Severity)), Message: raw.Message, Help: cmp.Or(raw.Help, rule.Fix),
-		Related: []Related{}, Clusters: []string{}, Stalls: raw.Stalls,
+		Related: []Related{}, Clusters: []string{}, Stalls: slices.Clip(raw.Stalls),
 	}}
 	if strings.HasPrefix(raw.Rule, "render/") { // it quotes the errors of libraries
 		one.Message = c.result.Scrub(one.Message)
@@ -52,7 +52,7 @@ func (c *check) place(cluster *facts.Cluster, raw engine.Finding) placed {
 		one.Replacements = raw.Replacements
 	}
 	c.addContext(&one, cluster, object, unit)
-	one.topics = append(one.topics, append(raw.Topics, at.File)...)
+	one.topics = append(append(one.topics, raw.Topics...), at.File)
 	return one
 }
 

@@ -1,12 +1,8 @@
 package render_test
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
-
-	"renderlint/render"
 )
 
 const setHeader = `apiVersion: argoproj.io/v1alpha1
@@ -26,30 +22,12 @@ spec:
 // deployedConfigMaps renders an ApplicationSet over two applications, and lists NAMESPACE/NAME.
 func deployedConfigMaps(t *testing.T, spec string) (names []string) {
 	t.Helper()
-	root := t.TempDir()
-	for name, text := range map[string]string{
+	result := renderFiles(t, map[string]string{
 		"argocd/set.yaml":         setHeader + spec,
 		"apps/cart/settings.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: cart}\n",
 		"apps/till/settings.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: till}\n",
 		"regions/north.json":      `{"region": "north", "app": "till"}`,
-	} {
-		file := filepath.Join(root, name)
-		if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	repository, err := render.Open(render.Options{Root: root})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer repository.Close()
-	result, err := repository.Render(t.Context(), render.State{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	})
 	for _, cluster := range result.Clusters {
 		for _, object := range result.Objects(cluster) {
 			if object.Kind == "ConfigMap" && result.Unit(object.Unit).Kind == "Application" {

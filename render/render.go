@@ -79,7 +79,7 @@ func (r *Repository) keep(snapshot *gitrepo.Snapshot, err error) (*tree.Snapshot
 }
 
 func (r *Repository) renderFiles(ctx context.Context, files tree.FS) *Result {
-	survey := discover.Look(files, r.config.Exclude, r.paths)
+	survey := r.surveys.Look(files, r.config.Exclude, r.paths)
 	env := r.newEnv(ctx, files, survey, r.options.ShowSecrets)
 	options := deploy.Options{Named: r.paths, Standalone: r.options.Standalone, Remotes: r.git.Remotes()}
 	if r.git.Prefix() != "." && files.Stat(r.config.File).Kind == tree.File {

@@ -13,6 +13,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"renderlint/internal/config"
+	"renderlint/render/internal/discover"
 	"renderlint/render/internal/gitrepo"
 	"renderlint/render/internal/helmworker"
 	"renderlint/render/internal/memo"
@@ -74,6 +75,7 @@ type Repository struct {
 	store   *remote.Store
 	disk    *memo.Disk
 	memo    *memo.Cache
+	surveys discover.Memory
 
 	mutex     sync.Mutex
 	snapshots []*gitrepo.Snapshot

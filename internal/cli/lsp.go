@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"renderlint/internal/collector"
 	"renderlint/internal/lsp"
 	"renderlint/lint"
 )
@@ -29,6 +30,7 @@ func (p *program) serve(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	collector.Tune(collector.Server)
 	return lsp.Serve(c.Context, p.In, p.Out, lsp.Options{
 		Render: p.options(c), Lint: lint.Options{Policies: c.StringSlice("policy"), Severity: lint.Severity(shown)}, Version: Version(),
 	})

@@ -8,6 +8,8 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+
+	"renderlint/internal/collector"
 )
 
 // version is set by release builds, with -ldflags "-X renderlint/internal/cli.version=...".
@@ -32,7 +34,7 @@ func Main() int {
 	if null, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0); err == nil {
 		os.Stderr = null
 	}
-	tuneCollector()
+	collector.Tune(collector.Command)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once

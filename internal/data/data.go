@@ -75,6 +75,8 @@ func Text(value any, path ...any) string {
 	switch scalar := Get(value, path...).(type) {
 	case nil, Map, []any:
 		return ""
+	case string:
+		return scalar
 	case float64:
 		return strconv.FormatFloat(scalar, 'f', -1, 64)
 	default:
@@ -110,7 +112,12 @@ func Strings(value any, path ...any) []string {
 
 // Keys returns a map's keys in order.
 func Keys[Value any](mapping map[string]Value) []string {
-	return slices.Sorted(maps.Keys(mapping))
+	if len(mapping) == 0 {
+		return nil
+	}
+	keys := slices.AppendSeq(make([]string, 0, len(mapping)), maps.Keys(mapping))
+	slices.Sort(keys)
+	return keys
 }
 
 // Extend returns a new path with steps added.
@@ -137,6 +144,9 @@ func Dotted(path Path) string {
 	for _, step := range path {
 		if i, isIndex := Index(step); isIndex {
 			fmt.Fprintf(&text, "[%d]", i)
+		} else if key, isKey := step.(string); isKey {
+			text.WriteByte('.')
+			text.WriteString(key)
 		} else {
 			fmt.Fprintf(&text, ".%v", step)
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"renderlint/internal/benchmark/workload"
+	"renderlint/internal/collector"
 )
 
 // BenchmarkSave measures the time from saving one application's values to its
@@ -20,6 +21,7 @@ func BenchmarkSave(b *testing.B) {
 	if err := workload.Write(root, applications); err != nil {
 		b.Fatal(err)
 	}
+	collector.Tune(collector.Server)
 	e := start(b, root, Options{})
 	e.open(file)
 	liveHeap := func() float64 {

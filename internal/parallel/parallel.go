@@ -51,18 +51,3 @@ func Each[In any](items []In, work func(In)) {
 		return struct{}{}
 	})
 }
-
-// Once computes one value per key, however many goroutines ask for it.
-// The zero value is ready to use.
-type Once[Key comparable, Value any] struct {
-	values sync.Map
-}
-
-// Get returns the key's value, and calls compute if it is the first to ask.
-func (o *Once[Key, Value]) Get(key Key, compute func() Value) Value {
-	get, known := o.values.Load(key)
-	if !known {
-		get, _ = o.values.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	return get.(func() Value)()
-}

@@ -7,28 +7,25 @@ helm_group := "helm.toolkit.fluxcd.io"
 
 kustomize_group := "kustomize.toolkit.fluxcd.io"
 
-is_release(id) if kube.is(id, helm_group, "HelmRelease")
-
-is_release(id) if kube.is(id, "helm.fluxcd.io", "HelmRelease")
-
 # The unit that each object declares.
-declared[unit.declaration] := unit.id if {
+declared := declared_index
+
+declared_index[unit.declaration] := unit.id if {
 	some unit in input.units
 	unit.declaration != ""
 	unit.kind in {"HelmRelease", "Kustomization", "ApplicationSet"}
 }
 
 # The release that each HelmRelease declares.
-release_of[input.units[release.unit].declaration] := release if {
+release_of := release_index
+
+release_index[input.units[release.unit].declaration] := release if {
 	some release in input.releases
 	input.units[release.unit].kind == "HelmRelease"
 }
 
 # The ConfigMaps and Secrets that hold Helm values.
-values_holders contains entry.source if {
-	some release in input.releases
-	some entry in release.values_from
-}
+values_holders := {entry.source | some release in input.releases; some entry in release.values_from}
 
 # Whether a string is Helm values, which a chart may yet pass through tpl.
 in_values(text) if text.object in values_holders
@@ -44,25 +41,24 @@ in_values(text) if input.objects[text.object].kind in {"Application", "Applicati
 release_effects := [{"patch": patch, "object": effect.object, "changes": effect.changes} |
 	some patch in input.patches
 	some effect in patch.effects
-	is_release(effect.object)
+	input.objects[effect.object].kind == "HelmRelease"
+	input.objects[effect.object].group in {helm_group, "helm.fluxcd.io"}
 ]
 
 # The spec fields that an object's API version declares.
-spec_shape(id) := data.renderlint.tables.upstream.specs[input.objects[id].kind] if not is_beta(id)
+spec_shape(id) := object_shape(input.objects[id].kind, input.objects[id].apiVersion).spec
 
-spec_shape(id) := beta_shapes[input.objects[id].kind] if is_beta(id)
-
-is_beta(id) if contains(input.objects[id].apiVersion, "beta")
+object_shape(kind, version) := {
+	"apiVersion": true, "kind": true, "metadata": true, "status": true, "sops": true,
+	"spec": {true: beta_shapes, false: data.renderlint.tables.upstream.specs}[contains(version, "beta")][kind],
+}
 
 beta_shapes := object.union(data.renderlint.tables.upstream.specs, data.renderlint.tables.flux.removed)
 
 field_names contains path[count(path) - 1] if walk(beta_shapes, [path, _])
 
 # The undeclared fields of a HelmRelease or a Kustomization.
-undeclared(id) := renderlint.undeclared(input.objects[id].manifest, {
-	"apiVersion": true, "kind": true, "metadata": true, "status": true, "sops": true,
-	"spec": spec_shape(id),
-})
+undeclared(found) := renderlint.undeclared(found.manifest, object_shape(found.kind, found.apiVersion))
 
 # The declared sibling that an undeclared key is a misspelling of.
 meant(id, path) := near.name if {
@@ -90,10 +86,13 @@ mutated if {
 
 mutated if regex.match(`(kustomiz|flux).*mutat`, input.units[_].name)
 
-# Each ${...} that Flux substituted, with the variables that it had.
-expressions := [{"of": substitution, "expression": expression, "unit": input.objects[substitution.object].unit} |
+# Each ${...} that Flux met and had no variable for, or could not parse.
+unresolved := [{"of": substitution, "expression": expression, "unit": unit} |
 	some substitution in input.substitutions
+	unit := input.objects[substitution.object].unit
+	defined := input.units[unit].variables.defined
 	some expression in renderlint.variables(substitution.text)
+	not defined[expression.name]
 ]
 
 expression_at(use) := kube.quoting(kube.at(use.of.object, use.of.path), use.expression.text)

@@ -11,8 +11,9 @@ entries contains entry if {
 }
 
 entries contains entry if {
-	some settings in kube.objects("", "ConfigMap")
-	settings.name == "argocd-cm"
+	some id in input.kinds.ConfigMap
+	input.objects[id].name == "argocd-cm"
+	settings := input.objects[id]
 	some key, text in settings.manifest.data
 	[_, group, kind] := regex.find_all_string_submatch_n(`^resource\.customizations\.ignoreDifferences\.(?:(.*)_)?(\w+)$`, key, 1)[0]
 	selector := object.get({"all": {"group": "*", "kind": "*"}}, kind, {"group": group, "kind": kind})

@@ -6,38 +6,15 @@ import data.renderlint.tables.templates as table
 
 # Each field has its object, place, text and engine, and the analysis of its text.
 # Its role is template, or rewrite for a dataFrom transform.
-fields := [field |
-	some candidate in candidates
-	consumer := table.consumers[input.objects[candidate.owner].kind]
-	engine := table.engines[consumer.engine]
-	field := {
-		"object": candidate.owner,
-		"at": kube.at(candidate.text.object, candidate.text.path),
-		"text": candidate.text.text,
-		"engine": consumer.engine,
-		"role": candidate.role,
-		"analysis": renderlint.template(candidate.text.text, options(consumer.engine, object.get(engine, "variables", []))),
-	}
-]
-
-by_object := {id: found |
-	some id in {field.object | some field in fields}
-	found := [field | some field in fields; field.object == id]
-}
-
-options("eso", _) := {"delimiters": object.get(data.renderlint.config, "external_secrets_delimiters", [])}
-
-options(engine, variables) := {"variables": variables} if engine != "eso"
-
-candidates := array.concat(
-	[{"owner": text.object, "text": text, "role": role} |
+fields := array.concat(
+	[field_of(text.object, text, consumer.engine, role) |
 		some text in texts
-		consumer := table.consumers[input.objects[text.object].kind]
-		input.objects[text.object].group == consumer.group
-		role := role_of(consumer.engine, renderlint.dotted(text.path))
+		consumer := table.consumers[text.kind]
+		text.group == consumer.group
+		role := role_of(consumer.engine, text.field)
 		not recording(text)
 	],
-	[{"owner": source.owner, "text": text, "role": "template"} |
+	[field_of(source.owner, text, "eso", "template") |
 		some source in sources
 		some text in input.braces
 		text.object == source.object
@@ -45,12 +22,29 @@ candidates := array.concat(
 	],
 )
 
-role_of(engine, path) := "template" if regex.match(table.engines[engine].fields, path)
+field_of(owner, text, engine, role) := {
+	"object": owner, "at": {"object": text.object, "path": text.path}, "text": text.text,
+	"engine": engine, "role": role, "analysis": renderlint.template(text.text, options[engine]),
+}
 
-role_of("eso", path) := "rewrite" if regex.match(table.engines.eso.rewrite, path)
+by_object := {id: found |
+	some id in {field.object | some field in fields}
+	found := [field | some field in fields; field.object == id]
+}
+
+options := object.union(
+	{name: {"variables": object.get(engine, "variables", [])} | some name, engine in table.engines},
+	{"eso": {"delimiters": object.get(data.renderlint.config, "external_secrets_delimiters", [])}},
+)
+
+role_of(engine, field) := "template" if {
+	regex.match(table.engines[engine].fields, field)
+} else := "rewrite" if {
+	regex.match(table.engines[engine].rewrite, field)
+}
 
 recording(text) if {
-	input.objects[text.object].kind == "PrometheusRule"
+	text.kind == "PrometheusRule"
 	not input.objects[text.object].manifest.spec.groups[text.path[2]].rules[text.path[4]].alert
 }
 
@@ -59,8 +53,8 @@ default texts := []
 texts := input.braces if not data.renderlint.config.external_secrets_delimiters[0]
 
 texts := array.concat(
-	[text | some text in input.braces; input.objects[text.object].group != "external-secrets.io"],
-	[{"object": id, "path": path, "text": text} |
+	[text | some text in input.braces; text.group != "external-secrets.io"],
+	[{"object": id, "group": found.group, "kind": found.kind, "path": path, "field": renderlint.dotted(path), "text": text} |
 		some id, found in input.objects
 		found.group == "external-secrets.io"
 		walk(found.manifest, [path, text])

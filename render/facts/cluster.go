@@ -141,8 +141,13 @@ func WithoutRandom(manifest map[string]any, random []RandomField) map[string]any
 // template actions and variable expressions are left in it.
 type Text struct {
 	Object string `json:"object"`
-	Path   []any  `json:"path"`
-	Text   string `json:"text"`
+	// Group and Kind are the object's.
+	Group string `json:"group"`
+	Kind  string `json:"kind"`
+	Path  []any  `json:"path"`
+	// Field is the path as people write it.
+	Field string `json:"field"`
+	Text  string `json:"text"`
 }
 
 // Producer is an object that makes a Secret exist.

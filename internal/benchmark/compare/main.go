@@ -39,18 +39,19 @@ type row struct {
 
 func main() {
 	runs := flag.Int("runs", 5, "take the median of this many runs")
+	charts := flag.String("app-template", "", "also time releases of app-template, from this checkout of bjw-s-labs/helm-charts")
 	flag.Parse()
 	if flag.NArg() < 1 || *runs < 1 {
-		fmt.Fprintln(os.Stderr, "usage: compare [-runs N] BINARY [REPOSITORY...]")
+		fmt.Fprintln(os.Stderr, "usage: compare [-runs N] [-app-template DIR] BINARY [REPOSITORY...]")
 		os.Exit(2)
 	}
-	if err := compare(flag.Arg(0), flag.Args()[1:], *runs); err != nil {
+	if err := compare(flag.Arg(0), flag.Args()[1:], *charts, *runs); err != nil {
 		fmt.Fprintln(os.Stderr, "compare:", err)
 		os.Exit(1)
 	}
 }
 
-func compare(binary string, repositories []string, runs int) (err error) {
+func compare(binary string, repositories []string, charts string, runs int) (err error) {
 	if binary, err = filepath.Abs(binary); err != nil {
 		return err
 	}
@@ -65,6 +66,16 @@ func compare(binary string, repositories []string, runs int) (err error) {
 	}
 	for _, dir := range repositories {
 		rows = append(rows, row{name: filepath.Base(dir) + ", `--no-cache`", dir: dir, command: []string{binary, "--no-cache"}, mayFind: true})
+	}
+	if charts != "" {
+		dir := filepath.Join(scratch, "app-template")
+		if err := workload.WriteAppTemplate(dir, 150, charts); err != nil {
+			return err
+		}
+		rows = append(rows, row{
+			name: "150 releases of app-template, after one edit", dir: dir, command: []string{binary, "--cache-dir", filepath.Join(scratch, "cache")},
+			before: editor(filepath.Join(dir, "apps/app7/values.yaml"), "global:\n  labels: {revision: edit%d}\n"),
+		})
 	}
 	fmt.Println("| Work | Time | Peak memory |\n|---|---|---|")
 	for _, r := range rows {
@@ -83,11 +94,7 @@ func workloadRows(binary, scratch string) ([]row, error) {
 	if err := errors.Join(workload.Write(small, 200), workload.Write(large, 2000), os.WriteFile(policy, []byte(loopPolicy), 0o600)); err != nil {
 		return nil, err
 	}
-	values, edits := filepath.Join(small, "apps/app7/prod/values.yaml"), 0
-	edit := func() error {
-		edits++
-		return os.WriteFile(values, fmt.Appendf(nil, "settings:\n  logLevel: level%d\n", edits), 0o600)
-	}
+	edit := editor(filepath.Join(small, "apps/app7/prod/values.yaml"), "settings:\n  logLevel: level%d\n")
 	flate := []string{"flate", "build", "all", "-p", "clusters/prod", "--no-progress", "--cache-dir", flateCache}
 	return []row{
 		{name: "200 applications, `--no-cache`", dir: small, command: []string{binary, "--no-cache"}},
@@ -96,10 +103,19 @@ func workloadRows(binary, scratch string) ([]row, error) {
 		{name: "200 applications, after one edit", dir: small, command: []string{binary, "--cache-dir", cache}, before: edit},
 		{name: "the same with `--base HEAD`", dir: small, command: []string{binary, "--cache-dir", cache, "--base", "HEAD"}, before: edit},
 		{name: "flate, after one edit", dir: small, command: flate, before: edit},
-		{name: "2,000 applications, `--no-cache`", dir: large, command: []string{binary, "--no-cache"}, slow: true},
+		{name: "2,000 applications, `--no-cache`", dir: large, command: []string{binary, "--no-cache"}},
 		{name: "one chart, `--no-cache`", dir: small, command: []string{binary, "--no-cache", "--root", "charts/service0", "charts/service0"}},
 		{name: "`helm lint` of that chart", dir: small, command: []string{"helm", "lint", "charts/service0"}},
 	}, nil
+}
+
+// editor returns a function that gives a file a text that it has not had before.
+func editor(file, format string) func() error {
+	edits := 0
+	return func() error {
+		edits++
+		return os.WriteFile(file, fmt.Appendf(nil, format, edits), 0o600)
+	}
 }
 
 // measure prints the median run. A first run, which fills the caches, is not counted.

@@ -26,6 +26,8 @@ var (
 	chart string
 	//go:embed application.txtar
 	application string
+	//go:embed release.txtar
+	release string
 )
 
 // Write fills dir with the applications app0, app1 and so on, and commits them
@@ -38,6 +40,25 @@ func Write(dir string, applications int) error {
 	for i := range applications {
 		archives = append(archives, strings.NewReplacer("@APP@", fmt.Sprint("app", i), "@CHART@", fmt.Sprint("service", i%charts)).Replace(application))
 	}
+	return write(dir, archives)
+}
+
+// WriteAppTemplate is Write for releases of the app-template chart, which it takes
+// from a checkout of bjw-s-labs/helm-charts. It is large, and widely used.
+func WriteAppTemplate(dir string, releases int, checkout string) error {
+	for _, folder := range []string{"charts/library/common", "charts/other/app-template"} {
+		if err := os.CopyFS(filepath.Join(dir, folder), os.DirFS(filepath.Join(checkout, folder))); err != nil {
+			return fmt.Errorf("copy %s from %s: %w", folder, checkout, err)
+		}
+	}
+	archives := []string{cluster}
+	for i := range releases {
+		archives = append(archives, strings.ReplaceAll(release, "@APP@", fmt.Sprint("app", i)))
+	}
+	return write(dir, archives)
+}
+
+func write(dir string, archives []string) error {
 	for _, archive := range archives {
 		for _, file := range txtar.Parse([]byte(archive)).Files {
 			name := filepath.Join(dir, file.Name)

@@ -11,22 +11,50 @@ import (
 	"renderlint/internal/fluxvars"
 	"renderlint/internal/gotemplate"
 	"renderlint/internal/nearest"
+	"renderlint/internal/recent"
 	"renderlint/render/facts"
 )
 
 // register adds a built-in whose arguments and result are plain data. A nil result is undefined.
 func register(name string, arity int, result types.Type, compute func(arguments []any) any) {
+	registerTerms(name, arity, result, func(terms []*ast.Term) *ast.Term { return call(compute, terms) })
+}
+
+// registerParser adds one whose answers are remembered, since many objects and clusters have the same texts.
+func registerParser(name string, arity int, compute func(arguments []any) any) {
+	registerTerms(name, arity, types.A, func(terms []*ast.Term) *ast.Term {
+		text, _ := terms[0].Value.(ast.String)
+		key := parse{parser: name, text: text}
+		if arity > 1 {
+			key.options = terms[1].String()
+		}
+		return parsed.Get(key, func() *ast.Term { return call(compute, terms) })
+	})
+}
+
+type parse struct {
+	parser, options string
+	text            ast.String
+}
+
+var parsed recent.Map[parse, *ast.Term]
+
+func registerTerms(name string, arity int, result types.Type, compute func([]*ast.Term) *ast.Term) {
 	declaration := types.NewFunction(slices.Repeat([]types.Type{types.A}, arity), result)
 	rego.RegisterBuiltinDyn(&rego.Function{Name: name, Decl: declaration}, func(_ rego.BuiltinContext, terms []*ast.Term) (*ast.Term, error) {
-		arguments := make([]any, arity)
-		for i := range arguments {
-			arguments[i] = plain(terms[i].Value)
-		}
-		if value := compute(arguments); value != nil {
-			return valueOf(value), nil
-		}
-		return nil, nil
+		return compute(terms[:arity]), nil
 	})
+}
+
+func call(compute func(arguments []any) any, terms []*ast.Term) *ast.Term {
+	arguments := make([]any, len(terms))
+	for i, term := range terms {
+		arguments[i] = plain(term.Value)
+	}
+	if value := compute(arguments); value != nil {
+		return valueOf(value)
+	}
+	return nil
 }
 
 // plain converts one of OPA's values to decoded data. A set becomes a list.
@@ -56,8 +84,8 @@ func plain(value ast.Value) any {
 
 // docs/policies.md describes the built-ins.
 func init() {
-	register("renderlint.template", 2, types.A, analyseTemplate)
-	register("renderlint.variables", 1, types.A, func(arguments []any) any { return fluxvars.Find(data.String(arguments, 0)) })
+	registerParser("renderlint.template", 2, analyseTemplate)
+	registerParser("renderlint.variables", 1, func(arguments []any) any { return fluxvars.Find(data.String(arguments, 0)) })
 	register("renderlint.dotted", 1, types.S, func(arguments []any) any { return data.Dotted(data.List(arguments, 0)) })
 	register("renderlint.unknown", 1, types.B, func(arguments []any) any { return data.AnyString(arguments[0], facts.HasPlaceholder) })
 	register("renderlint.distance", 2, types.N, func(arguments []any) any {

@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -15,6 +17,7 @@ import (
 
 	"renderlint/internal/data"
 	"renderlint/internal/parallel"
+	"renderlint/internal/recent"
 	"renderlint/render/facts"
 )
 
@@ -55,6 +58,13 @@ type Engine struct {
 	timeLimit time.Duration
 	batches   []batch
 	conftests []batch
+	// evaluations has each cluster's last, by name. An edit leaves most of a cluster as it was, and most clusters whole.
+	evaluations recent.Map[string, *atomic.Pointer[evaluation]]
+}
+
+type evaluation struct {
+	input    *input
+	findings []Finding
 }
 
 // batch is rules that one query evaluates, and that share the results of helpers.
@@ -68,24 +78,32 @@ func (p *Policies) store(settings data.Map) storage.Store {
 	return inmem.NewFromObjectWithOpts(root, inmem.OptReturnASTValuesOnRead(true))
 }
 
+// needlessStages only reject bad modules, as the tests have them do for the built-in
+// ones, or rewrite what those never use: print, with and rego.metadata.
+var needlessStages = []ast.StageID{
+	ast.StageCheckUnusedImports, ast.StageCheckKeywordOverrides, ast.StageCheckDuplicateImports, ast.StageCheckVoidCalls,
+	ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs, ast.StageCheckSafetyRuleHeads, ast.StageSetGraph, ast.StageCheckRecursion,
+	ast.StageCheckTypes, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageBuildRequiredCapabilities,
+	ast.StageRewritePrintCalls, ast.StageRewriteWithValues, ast.StageRewriteTestRulesForTracing,
+	ast.StageParseMetadataBlocks, ast.StageSetAnnotationSet, ast.StageRewriteRegoMetadataCalls,
+}
+
 // Compile prepares the rules that enabled accepts. settings become data.renderlint.config.
 func (p *Policies) Compile(ctx context.Context, enabled func(Rule) bool, settings data.Map, timeLimit time.Duration) (*Engine, error) {
 	compiler := ast.NewCompiler().WithCapabilities(capabilities(false))
 	if !p.hasUserModules {
-		// These only reject bad modules, and the tests run them on the built-in ones.
-		compiler.WithSkipStages(ast.StageCheckRuleConflicts, ast.StageCheckRecursion, ast.StageCheckTypes,
-			ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageBuildRequiredCapabilities)
+		compiler.WithSkipStages(needlessStages...)
 	}
 	if compiler.Compile(p.modules); compiler.Failed() {
 		return nil, describeErrors(compiler.Errors)
 	}
 	// The user's rules get a query each, so that a slow one can be named. The
-	// built-in ones get two, which share few helpers and can run side by side.
+	// built-in ones get two, which share no costly helper and can run side by side.
 	groups := map[string][]Rule{}
 	for _, rule := range p.Rules {
 		name := rule.ID
 		if rule.Builtin {
-			name = fmt.Sprint(strings.HasPrefix(rule.ID, "secret/") || strings.HasPrefix(rule.ID, "helmrelease/"))
+			name = fmt.Sprint(rule.readsTemplates)
 		}
 		if enabled(rule) {
 			groups[name] = append(groups[name], rule)
@@ -135,13 +153,32 @@ func (e *Engine) run(ctx context.Context, b batch, input ast.Value) (any, error)
 	return results[0].Expressions[0].Value, nil
 }
 
-// Evaluate returns the findings of all rules for one cluster.
+// Age forgets what no evaluation has used since the last call.
+func (e *Engine) Age() {
+	e.evaluations.Age()
+	parsed.Age()
+}
+
+// Evaluate returns the findings of all rules for one cluster. The caller must not change them.
 func (e *Engine) Evaluate(ctx context.Context, cluster *facts.Cluster) ([]Finding, error) {
+	last := e.evaluations.Get(cluster.Name, func() *atomic.Pointer[evaluation] { return new(atomic.Pointer[evaluation]) })
+	earlier := cmp.Or(last.Load(), &evaluation{})
+	now := &evaluation{input: newInput(cluster, earlier.input), findings: earlier.findings}
+	var err error
+	if now.input.changed {
+		now.findings, err = e.evaluate(ctx, cluster, now.input)
+	}
+	if err == nil {
+		last.Store(now)
+	}
+	return now.findings, err
+}
+
+func (e *Engine) evaluate(ctx context.Context, cluster *facts.Cluster, given *input) ([]Finding, error) {
 	type outcome struct {
 		findings []Finding
 		err      error
 	}
-	input := Input(cluster)
 	var findings []Finding
 	for _, result := range parallel.Map(slices.Concat(e.batches, e.conftests), func(b batch) (result outcome) {
 		ctx := ctx
@@ -153,7 +190,7 @@ func (e *Engine) Evaluate(ctx context.Context, cluster *facts.Cluster) ([]Findin
 		if b.rules[0].checks != nil {
 			result.findings, result.err = e.evaluateConftest(ctx, b, cluster)
 		} else {
-			result.findings, result.err = e.evaluateBatch(ctx, b, input)
+			result.findings, result.err = e.evaluateBatch(ctx, b, given.value)
 		}
 		return result
 	}) {

@@ -1,145 +1,133 @@
 package engine
 
 import (
+	"cmp"
 	"reflect"
-	"strings"
-	"sync"
-	"unsafe"
+	"slices"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"renderlint/internal/data"
+	"renderlint/internal/parallel"
 	"renderlint/render/facts"
 )
 
-// Input converts a cluster to the policies' input. It goes straight to OPA's
-// values, which is several times faster than a round trip through JSON, and it
-// writes empty lists and maps where Go has nil.
-func Input(cluster *facts.Cluster) ast.Value {
-	return newConverter().term(reflect.ValueOf(cluster)).Value
+// input is a cluster as policies get it.
+type input struct {
+	value ast.Value
+	// items has what each of the cluster's lists and maps holds, for a later state of it to reuse.
+	items map[itemKey]*item
+	// changed is set unless the earlier input had the same items.
+	changed bool
 }
 
-// valueOf converts decoded data, or structs with JSON tags.
-func valueOf(value any) *ast.Term { return newConverter().any(value) }
-
-type converter struct {
-	// maps has the manifests seen so far, since a spec or a values map appears in several facts.
-	maps    map[unsafe.Pointer]*ast.Term
-	strings map[string]*ast.Term
+type itemKey struct {
+	field, index int
+	key          string
 }
 
-func newConverter() *converter {
-	return &converter{maps: map[unsafe.Pointer]*ast.Term{}, strings: map[string]*ast.Term{}}
+type item struct {
+	fact reflect.Value
+	term *ast.Term
 }
 
-func (c *converter) text(text string) *ast.Term {
-	term := c.strings[text]
-	if term == nil {
-		term = ast.StringTerm(text)
-		c.strings[text] = term
+// itemsPerTask is enough work to be worth a goroutine.
+const itemsPerTask = 128
+
+// newInput converts a cluster on all cores. It takes from earlier, which may be nil, each item that is the same there.
+func newInput(cluster *facts.Cluster, earlier *input) *input {
+	made, whole := &input{changed: earlier == nil}, reflect.ValueOf(*cluster)
+	earlier = cmp.Or(earlier, &input{})
+	made.items = make(map[itemKey]*item, len(earlier.items))
+	fields := fieldsOf(whole.Type())
+	keysByField := make([][]itemKey, len(fields))
+	for i, one := range fields {
+		keysByField[i] = made.addItems(one.index, whole.Field(one.index))
 	}
-	return term
-}
-
-func (c *converter) any(value any) *ast.Term {
-	switch value := value.(type) {
-	case nil:
-		return ast.InternedNullTerm
-	case string:
-		return c.text(value)
-	case data.Map:
-		address := reflect.ValueOf(value).UnsafePointer()
-		if c.maps[address] == nil {
-			items := make([][2]*ast.Term, 0, len(value))
-			for key, child := range value {
-				items = append(items, [2]*ast.Term{c.text(key), c.any(child)})
+	converted := parallel.Map(slices.Collect(slices.Chunk(slices.Concat(keysByField...), itemsPerTask)), func(keys []itemKey) (some bool) {
+		c := newConverter()
+		for _, key := range keys {
+			if now, old := made.items[key], earlier.items[key]; old != nil && same(now.fact, old.fact) {
+				now.term = old.term
+			} else {
+				now.term, some = c.term(now.fact), true
 			}
-			c.maps[address] = ast.ObjectTerm(items...)
 		}
-		return c.maps[address]
+		return some
+	})
+	made.changed = made.changed || len(made.items) != len(earlier.items) || slices.Contains(converted, true)
+	pairs := make([][2]*ast.Term, len(fields))
+	for i, one := range fields {
+		pairs[i] = [2]*ast.Term{one.key, made.join(whole.Field(one.index), keysByField[i])}
 	}
-	return c.term(reflect.ValueOf(value))
+	made.value = ast.NewObject(pairs...)
+	return made
 }
 
-func (c *converter) term(value reflect.Value) *ast.Term {
-	switch value.Kind() {
-	case reflect.String:
-		return c.text(value.String())
-	case reflect.Bool:
-		return ast.InternedTerm(value.Bool())
-	case reflect.Int, reflect.Int64:
-		return ast.InternedTerm(int(value.Int()))
-	case reflect.Float64:
-		return ast.FloatNumberTerm(value.Float())
-	case reflect.Interface:
-		return c.any(value.Interface())
+func (in *input) addItems(field int, collection reflect.Value) (keys []itemKey) {
+	add := func(key itemKey, fact reflect.Value) { keys, in.items[key] = append(keys, key), &item{fact: fact} }
+	switch collection.Kind() {
 	case reflect.Slice:
-		items := make([]*ast.Term, value.Len())
-		for i := range items {
-			items[i] = c.term(value.Index(i))
+		for i := range collection.Len() {
+			add(itemKey{field: field, index: i}, collection.Index(i))
 		}
-		return ast.ArrayTerm(items...)
 	case reflect.Map:
-		if mapping, isData := value.Interface().(data.Map); isData {
-			return c.any(mapping)
+		for key, fact := range collection.Seq2() {
+			add(itemKey{field: field, key: key.String()}, fact)
 		}
-		items := make([][2]*ast.Term, 0, value.Len())
-		for key, child := range value.Seq2() {
-			items = append(items, [2]*ast.Term{c.text(key.String()), c.term(child)})
-		}
-		return ast.ObjectTerm(items...)
-	case reflect.Pointer:
-		if value.IsNil() {
-			return ast.InternedNullTerm
-		}
-		if object, isObject := value.Interface().(*facts.Object); isObject && object.Kind == "CustomResourceDefinition" {
-			return c.structure(reflect.ValueOf(withoutSchemas(*object)))
-		}
-		return c.term(value.Elem())
 	default:
-		return c.structure(value)
+	}
+	return keys
+}
+
+func (in *input) join(collection reflect.Value, keys []itemKey) *ast.Term {
+	switch collection.Kind() {
+	case reflect.Slice:
+		terms := make([]*ast.Term, len(keys))
+		for i, key := range keys {
+			terms[i] = in.items[key].term
+		}
+		return ast.ArrayTerm(terms...)
+	case reflect.Map:
+		pairs := make([][2]*ast.Term, len(keys))
+		for i, key := range keys {
+			pairs[i] = [2]*ast.Term{ast.StringTerm(key.key), in.items[key].term}
+		}
+		return ast.ObjectTerm(pairs...)
+	default:
+		return newConverter().term(collection)
 	}
 }
 
-// withoutSchemas keeps the megabytes of a CRD's schemas out of the input.
-func withoutSchemas(crd facts.Object) facts.Object {
-	var versions []any
-	for _, version := range data.List(crd.Manifest, "spec", "versions") {
-		versions = append(versions, data.Without(data.MapAt(version), "schema"))
+// same reports whether two values of one type are alike in all that policies see of them.
+func same(a, b reflect.Value) bool {
+	switch a.Kind() {
+	case reflect.Pointer, reflect.Interface:
+		if a.IsNil() || b.IsNil() {
+			return a.IsNil() == b.IsNil()
+		}
+		return a.Elem().Type() == b.Elem().Type() && same(a.Elem(), b.Elem())
+	case reflect.Struct:
+		return !slices.ContainsFunc(fieldsOf(a.Type()), func(one field) bool { return !same(a.Field(one.index), b.Field(one.index)) })
+	case reflect.Slice, reflect.Map:
+		return a.IsNil() == b.IsNil() && a.Len() == b.Len() && (a.UnsafePointer() == b.UnsafePointer() || sameItems(a, b))
+	default:
+		return a.Equal(b)
 	}
-	crd.Manifest = data.With(crd.Manifest, data.With(data.Without(data.MapAt(crd.Manifest, "spec"), "validation"), versions, "versions"), "spec")
-	return crd
 }
 
-type field struct {
-	index     int
-	key       *ast.Term
-	omitEmpty bool
-}
-
-var fieldsByType sync.Map
-
-func fieldsOf(structure reflect.Type) []field {
-	if known, found := fieldsByType.Load(structure); found {
-		return known.([]field)
+func sameItems(a, b reflect.Value) bool {
+	if a.Kind() == reflect.Slice {
+		for i := range a.Len() {
+			if !same(a.Index(i), b.Index(i)) {
+				return false
+			}
+		}
+		return true
 	}
-	var fields []field
-	for declared := range structure.Fields() {
-		if key, options, _ := strings.Cut(declared.Tag.Get("json"), ","); key != "" && key != "-" {
-			fields = append(fields, field{declared.Index[0], ast.StringTerm(key), options == "omitempty"})
+	for key, child := range a.Seq2() {
+		if other := b.MapIndex(key); !other.IsValid() || !same(child, other) {
+			return false
 		}
 	}
-	fieldsByType.Store(structure, fields)
-	return fields
-}
-
-func (c *converter) structure(value reflect.Value) *ast.Term {
-	fields := fieldsOf(value.Type())
-	items := make([][2]*ast.Term, 0, len(fields))
-	for _, one := range fields {
-		if child := value.Field(one.index); !one.omitEmpty || !child.IsZero() {
-			items = append(items, [2]*ast.Term{one.key, c.term(child)})
-		}
-	}
-	return ast.ObjectTerm(items...)
+	return true
 }

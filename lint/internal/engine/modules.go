@@ -29,6 +29,8 @@ type Rule struct {
 	path ast.Ref
 	// checks are the deny, warn and violation rules of a conftest policy.
 	checks []string
+	// readsTemplates is set if it imports the helpers that parse templates.
+	readsTemplates bool
 }
 
 // Policies are parsed modules with their rules and data.
@@ -173,6 +175,7 @@ func (p *Policies) addRule(name string, module *ast.Module, builtin bool) error 
 		return fault("a rule's package must be renderlint.rules.CATEGORY.NAME")
 	}
 	rule := Rule{ID: parts[2] + "/" + parts[3], Severity: "warning", Builtin: builtin, path: packagePath}
+	rule.readsTemplates = slices.ContainsFunc(module.Imports, func(one *ast.Import) bool { return one.Path.String() == "data.renderlint.lib.templates" })
 	for _, annotation := range module.Annotations {
 		if annotation.Scope == "package" {
 			rule.Title, rule.Why = annotation.Title, strings.TrimSpace(annotation.Description)

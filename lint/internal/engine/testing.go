@@ -95,4 +95,4 @@ func (p *Policies) Test(ctx context.Context, strict bool, timeLimit time.Duratio
 }
 
 // Plain returns a cluster's input as decoded data.
-func Plain(cluster *facts.Cluster) any { return plain(Input(cluster)) }
+func Plain(cluster *facts.Cluster) any { return plain(newInput(cluster, nil).value) }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/open-policy-agent/opa/v1/ast"
-	"github.com/open-policy-agent/opa/v1/rego"
 	"github.com/open-policy-agent/opa/v1/types"
 )
 
@@ -12,9 +11,8 @@ import (
 // key the shape lacks. A shape is a map of shapes, or true for anything; the
 // items of a list all have the list's shape. Rego has no recursion to do this with.
 func init() {
-	declaration := types.NewFunction([]types.Type{types.A, types.A}, types.NewArray(nil, types.A))
-	rego.RegisterBuiltin2(&rego.Function{Name: "renderlint.undeclared", Decl: declaration}, func(_ rego.BuiltinContext, value, shape *ast.Term) (*ast.Term, error) {
-		return ast.ArrayTerm(undeclared(value, shape, make([]*ast.Term, 0, 8), nil)...), nil
+	registerTerms("renderlint.undeclared", 2, types.NewArray(nil, types.A), func(terms []*ast.Term) *ast.Term {
+		return ast.ArrayTerm(undeclared(terms[0], terms[1], make([]*ast.Term, 0, 8), nil)...)
 	})
 }
 

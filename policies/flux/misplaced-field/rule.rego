@@ -16,7 +16,7 @@ import data.renderlint.lib.kube
 
 findings contains finding if {
 	some found in kube.objects(flux.kustomize_group, "Kustomization")
-	some path in flux.undeclared(found.id)
+	some path in flux.undeclared(found)
 	finding := object.union(
 		{
 			"message": sprintf("a Kustomization has no field %s, so the API server rejects it", [renderlint.dotted(path)]),

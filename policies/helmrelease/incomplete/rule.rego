@@ -16,6 +16,7 @@ import data.renderlint.lib.kube
 
 findings contains finding if {
 	some id in input.kinds.HelmRelease
+	not whole(input.objects[id].manifest)
 	lacking := missing(input.objects[id].group, object.get(input.objects[id].manifest, "spec", {}))
 	lacking != []
 	applied(id)
@@ -41,6 +42,13 @@ findings contains finding if {
 		"topics": [failure.id],
 		"hides": [{"rule": "render/failed", "topic": failure.id}],
 	}
+}
+
+# The usual case, which spares working out what is missing.
+whole(manifest) if {
+	count(manifest.spec.interval) > 0
+	count(manifest.spec.chart.spec.chart) > 0
+	count(manifest.spec.chart.spec.sourceRef) > 0
 }
 
 missing("helm.toolkit.fluxcd.io", spec) := [name |

@@ -19,7 +19,7 @@ releases := [release | some release in kube.objects(flux.helm_group, "HelmReleas
 
 findings contains finding if {
 	some release in releases
-	some path in flux.undeclared(release.id)
+	some path in flux.undeclared(release)
 	message := sprintf("a HelmRelease has no field %s, so the API server rejects it", [renderlint.dotted(path)])
 	finding := object.union(misplaced(release.id, path, message), advice(release.id, path))
 }

@@ -21,7 +21,7 @@ findings contains finding if {
 	patch.operations == []
 	some effect in patch.effects
 	some change in effect.changes
-	is_array(change.before)
+	change.before[0]
 	count(change.after) > 0
 	input.objects[effect.object].group in {flux.helm_group, flux.kustomize_group}
 	list := list_kind(change)

@@ -16,7 +16,9 @@ import data.renderlint.lib.kube
 import data.renderlint.lib.operators
 import data.renderlint.lib.secrets
 
-frozen[found.id] := path if {
+frozen := frozen_index
+
+frozen_index[found.id] := path if {
 	some found in kube.objects("external-secrets.io", "ExternalSecret")
 	path := frozen_by(found.manifest.spec)
 	not found.hook

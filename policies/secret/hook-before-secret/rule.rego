@@ -14,6 +14,7 @@ import data.renderlint.lib.secrets
 
 findings contains finding if {
 	some reader in input.readers
+	input.objects[reader.object].hook
 	early(reader.object)
 	not reader.optional
 	reader.via in {"env", "envFrom", "volume"}

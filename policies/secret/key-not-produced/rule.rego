@@ -19,9 +19,9 @@ import data.renderlint.lib.templates
 
 findings contains finding if {
 	some reader in input.readers
+	not [reader.namespace, reader.name, reader.key] in produced_keys
 	reader.key != ""
 	not reader.optional
-	not has_key(reader)
 	keys := secrets.closed_keys(reader.namespace, reader.name)
 	not kube.unresolved(concat(" ", [reader.namespace, reader.name, reader.key]))
 	not kube.uncertain(reader.object)
@@ -38,7 +38,7 @@ findings contains finding if {
 	}
 }
 
-has_key(reader) if reader.key in input.producers[secrets.produced[reader.namespace][reader.name][_]].keys
+produced_keys := {[producer.namespace, producer.name, key] | some producer in input.producers; some key in producer.keys}
 
 written_at_run_time(producer) if {
 	some grant in secrets.writable

@@ -56,7 +56,8 @@ reload := "secret.reloader.stakater.com/reload"
 
 findings contains finding if {
 	some id in workloads
-	listed := {trim_space(name) | some name in split(kube.annotation(id, reload), ",")}
+	written := input.objects[id].manifest.metadata.annotations[reload]
+	listed := {trim_space(name) | some name in split(written, ",")}
 	names := {input.readers[i].name | some i in read_by[id]}
 	every pattern in listed {
 		not kube.unresolved(pattern)
@@ -69,7 +70,7 @@ findings contains finding if {
 		"message": sprintf("%s does not read Secret %s, so a change to those that it reads restarts nothing", [kube.label(id), kube.listed(listed)]),
 		"help": sprintf("it reads %s", [kube.listed(names)]),
 		"severity": "warning",
-		"at": kube.quoting(kube.at(id, ["metadata", "annotations", reload]), kube.annotation(id, reload)),
+		"at": kube.quoting(kube.at(id, ["metadata", "annotations", reload]), written),
 	}
 }
 

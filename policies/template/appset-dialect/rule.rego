@@ -16,8 +16,10 @@ import data.renderlint.lib.kube
 import data.renderlint.lib.templates
 
 strings_of := [text |
+	input.kinds.ApplicationSet
 	some text in input.braces
-	kube.is(text.object, "argoproj.io", "ApplicationSet")
+	text.kind == "ApplicationSet"
+	text.group == "argoproj.io"
 	text.path[1] in {"template", "templatePatch"}
 ]
 

@@ -13,6 +13,7 @@ import data.renderlint.lib.kube
 
 findings contains finding if {
 	some substitution in input.substitutions
+	contains(substitution.text, "$$")
 	regex.match(`(?m)^([^#\n]*\s)?\$\$(\s|;|$)`, substitution.text)
 	input.objects[substitution.object].kind in {"ConfigMap", "Secret"}
 	finding := {

@@ -34,8 +34,9 @@ findings contains finding if {
 
 # A value that is escaped for tpl lands in a Secret without passing through it.
 findings contains finding if {
+	input.kinds.Secret
 	some text in input.braces
-	kube.is(text.object, "", "Secret")
+	[text.group, text.kind] == ["", "Secret"]
 	not flux.in_values(text)
 	some escape in renderlint.template(text.text, {}).escapes
 	some release in input.releases

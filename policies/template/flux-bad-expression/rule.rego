@@ -12,7 +12,7 @@ package renderlint.rules.template["flux-bad-expression"]
 import data.renderlint.lib.flux
 
 findings contains finding if {
-	some use in flux.expressions
+	some use in flux.unresolved
 	use.expression.error != ""
 	finding := {
 		"message": sprintf("Flux cannot parse %s (%s), so the whole Kustomization fails", [use.expression.text, use.expression.error]),
@@ -23,9 +23,10 @@ findings contains finding if {
 }
 
 findings contains finding if {
-	some unit in input.units
-	some name, at in unit.variables.defined
+	some name in union({object.keys(unit.variables.defined) | some unit in input.units})
 	not regex.match(`^[_a-zA-Z][_a-zA-Z0-9]*$`, name)
+	some unit in input.units
+	at := unit.variables.defined[name]
 	finding := {
 		"message": sprintf("%s is no valid variable name, so each Kustomization that substitutes from here fails", [name]),
 		"help": "use only letters, digits and _, or move the key to another object",

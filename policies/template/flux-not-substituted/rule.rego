@@ -57,7 +57,7 @@ is_for_flux(text, name) if {
 	not flux.sets_env(text, name)
 }
 
-parents[id] := [unit.parent] if some id, unit in input.units
+parents := {id: [unit.parent] | some id, unit in input.units}
 
 substituting := {id | some id, unit in input.units; unit.variables}
 

@@ -17,8 +17,7 @@ import data.renderlint.lib.kube
 import data.renderlint.tables.flux as table
 
 findings contains finding if {
-	some substitution in input.substitutions
-	[substitution.becomes, substitution.altered] != ["", false]
+	some substitution in array.concat([one | some one in input.substitutions; one.altered], [one | some one in input.substitutions; one.becomes != ""])
 	finding := {
 		"message": problem(substitution),
 		"help": sprintf(`define quote: '"' and write ${quote}%s${quote}`, [regex.replace(substitution.text, `(?s)\n.*`, " …")]),

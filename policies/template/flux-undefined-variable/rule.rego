@@ -19,9 +19,8 @@ import data.renderlint.lib.operators
 import data.renderlint.lib.secrets
 
 undefined := [use |
-	some use in flux.expressions
+	some use in flux.unresolved
 	use.expression.error == ""
-	not input.units[use.unit].variables.defined[use.expression.name]
 	not "changes" in input.units[use.unit].gaps
 	not harmless(use)
 ]
@@ -103,14 +102,13 @@ for_run_time(use) if {
 }
 
 for_run_time(use) if {
-	walk(input.objects[use.of.object].manifest, [path, name])
-	array.slice(path, count(path) - 2, count(path)) == ["configMapRef", "name"]
 	some settings in kube.objects("", "ConfigMap")
-	settings.name == name
+	setting := settings.manifest.data[use.expression.name]
 	settings.namespace == input.objects[use.of.object].namespace
 	settings.id != use.of.object
-	not flux.passes_on(settings.manifest.data[use.expression.name], use.expression.name)
-	settings.manifest.data[use.expression.name]
+	not flux.passes_on(setting, use.expression.name)
+	walk(input.objects[use.of.object].manifest, [path, settings.name])
+	array.slice(path, count(path) - 2, count(path)) == ["configMapRef", "name"]
 }
 
 set_nearby(use) if flux.sets_env(use.of, use.expression.name)
@@ -118,6 +116,7 @@ set_nearby(use) if flux.sets_env(use.of, use.expression.name)
 # The same script assigns it, from something other than itself.
 set_nearby(use) if {
 	name := use.expression.name
+	strings.count(use.of.text, name) > strings.count(use.of.text, concat("", ["${", name]))
 	some assignment in regex.find_n(sprintf(`(?m)(^|[\s;(])(%s=.*|for %s in\b|read( -\w+)* %s\b)`, [name, name, name]), use.of.text, -1)
 	not contains(assignment, sprintf("${%s", [name]))
 }

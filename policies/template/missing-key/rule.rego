@@ -38,9 +38,9 @@ findings contains finding if {
 
 findings contains finding if {
 	some field in templates.fields
-	field.engine == "eso"
 	some reference in field.analysis.references
-	reference.fields != []
+	reference.fields[0]
+	field.engine == "eso"
 	not reference.index
 	reference.name in provided(field.object, field.role)
 	finding := {
@@ -54,10 +54,10 @@ findings contains finding if {
 # Whatever dataFrom fetches is a string, so it is not Alertmanager's list or map.
 findings contains finding if {
 	some field in templates.fields
-	field.engine == "eso"
-	not provided(field.object, field.role)
 	some reference in field.analysis.references
 	reference.name in table.alertmanager_names
+	field.engine == "eso"
+	not provided(field.object, field.role)
 	finding := {
 		"message": sprintf(".%s is Alertmanager's, but External Secrets evaluates it first and fails each sync", [reference.name]),
 		"help": sprintf("leave it for Alertmanager: %s", [templates.escaped(reference.action)]),

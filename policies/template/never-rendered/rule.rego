@@ -34,7 +34,7 @@ findings contains finding if {
 
 findings contains finding if {
 	some text in input.braces
-	literal_field(text.object, renderlint.dotted(text.path))
+	regex.match(literal_fields(text.kind), text.field)
 	judged(text.object)
 	placeholder := regex.find_n(`\{\{.*?\}\}|\{%.*?%\}`, text.text, 1)[0]
 	not reported_as_helm(text, placeholder)
@@ -75,25 +75,27 @@ judged(id) if {
 	not unit.kind in {"manifests", "ApplicationSet"}
 }
 
+with_helm_action := [text | some text in input.braces; regex.match(table.helm_action, text.text)]
+
 helm_blind contains object.filter(field, ["object", "at", "text"]) if {
+	texts := {text.text | some text in with_helm_action}
 	some field in templates.fields
-	regex.match(table.helm_action, field.text)
+	field.text in texts
 }
 
 helm_blind contains {"object": text.object, "at": kube.at(text.object, text.path), "text": text.text} if {
-	some text in input.braces
-	regex.match(table.helm_action, text.text)
+	some text in with_helm_action
 	is_final(text)
 }
 
 is_final(text) if {
-	input.objects[text.object].kind in table.plain_kinds
-	input.objects[text.object].group in {"", "apps", "batch", "networking.k8s.io", "extensions"}
+	text.kind in table.plain_kinds
+	text.group in {"", "apps", "batch", "networking.k8s.io", "extensions"}
 	not "annotations" in text.path
 }
 
 is_final(text) if {
-	kube.is(text.object, "", "ConfigMap")
+	[text.group, text.kind] == ["", "ConfigMap"]
 	input.objects[text.object].origin.release
 	text.path[0] == "data"
 	not flux.in_values(text)
@@ -111,11 +113,6 @@ helm_help(origin) := "pass the value through tpl, or move the expression out of 
 
 helm_help(origin) := "this file is no chart template, so write the value itself" if not origin.release
 
-literal_field(_, path) if regex.match(table.literal_fields.any, path)
-
-literal_field(id, path) if regex.match(table.literal_fields[input.objects[id].kind], path)
-
-literal_field(id, path) if {
-	input.objects[id].kind in table.plain_kinds
-	regex.match(table.literal_fields.workload, path)
-}
+literal_fields(kind) := concat("|", [table.literal_fields[name] |
+	some name in array.concat(["any", kind], ["workload" | kind in table.plain_kinds])
+])

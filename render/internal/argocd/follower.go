@@ -10,7 +10,6 @@ import (
 	"renderlint/internal/parallel"
 	"renderlint/render/facts"
 	"renderlint/render/internal/kube"
-	"renderlint/render/internal/output"
 	"renderlint/render/internal/world"
 )
 
@@ -40,34 +39,27 @@ func (f *Follower) Follow() bool {
 	var batch []*facts.Object
 	for ; f.cursor < len(f.world.Objects) && len(f.world.Units) < maxUnits; f.cursor++ {
 		object := f.world.Objects[f.cursor]
+		if object.Group != kube.GroupArgo {
+			continue
+		}
 		// Without the namespace: an Application that applies itself often gets its own only then.
 		key := world.Key{Kind: object.Kind, Name: object.Name, Destination: destinationOf(object.Manifest)}
 		if IsDeclaration(object.Manifest) && !f.seen[key] {
 			f.seen[key], batch = true, append(batch, object)
 		}
 	}
-	type rendered struct {
-		unit *world.Unit
-		out  *output.Output
-	}
 	var apiVersions parallel.Once[string, []string]
-	for _, result := range parallel.Map(batch, func(object *facts.Object) rendered {
+	f.world.AddAll(parallel.Map(batch, func(object *facts.Object) world.Rendered {
 		unit := f.world.Declared(object, facts.ArgoCD)
 		if object.Kind == "ApplicationSet" {
-			return rendered{unit, f.expandSet(unit)}
+			return world.Rendered{Unit: unit, Out: f.expandSet(unit), Namespace: unit.Namespace}
 		}
 		unit.Destination = cmp.Or(destinationOf(object.Manifest), unit.Destination)
 		app := application{env: f.env, unit: unit, apiVersions: apiVersions.Get(unit.Destination, func() []string {
 			return f.world.APIVersions(unit.Destination)
 		})}
-		return rendered{unit, app.render()}
-	}) {
-		namespace := data.Text(result.unit.Spec, "destination", "namespace")
-		if result.unit.Kind == "ApplicationSet" {
-			namespace = result.unit.Namespace
-		}
-		f.world.Add(result.unit, result.out, namespace)
-	}
+		return world.Rendered{Unit: unit, Out: app.render(), Namespace: data.Text(unit.Spec, "destination", "namespace")}
+	}))
 	return len(batch) > 0
 }
 

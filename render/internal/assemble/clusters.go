@@ -39,7 +39,8 @@ func NewCluster(name string) *facts.Cluster {
 
 func split(w *world.World) (clusters []*facts.Cluster) {
 	byDestination := map[string]*facts.Cluster{}
-	for _, unit := range w.Units {
+	found := parallel.Map(w.Units, readUnit)
+	for i, unit := range w.Units {
 		cluster := byDestination[unit.Destination]
 		if cluster == nil {
 			if cluster = NewCluster(w.Name); unit.Destination != "" {
@@ -47,7 +48,7 @@ func split(w *world.World) (clusters []*facts.Cluster) {
 			}
 			byDestination[unit.Destination], clusters = cluster, append(clusters, cluster)
 		}
-		addUnit(cluster, unit)
+		addUnit(cluster, unit, found[i])
 	}
 	for _, cluster := range clusters {
 		markCopies(cluster)
@@ -55,7 +56,28 @@ func split(w *world.World) (clusters []*facts.Cluster) {
 	return clusters
 }
 
-func addUnit(cluster *facts.Cluster, unit *world.Unit) {
+// contents is what a unit's objects hold.
+type contents struct {
+	producers       []facts.Producer
+	readers         []facts.Reader
+	braces, dollars []facts.Text
+}
+
+func readUnit(unit *world.Unit) (found contents) {
+	for _, release := range unit.Releases {
+		if release.Chart == "" && unit.Declaration != "" {
+			found.readers = append(found.readers, kube.ReadersInValues(release, unit.Declaration)...)
+		}
+	}
+	for _, object := range unit.Objects {
+		braces, dollars := kube.Texts(object)
+		found.braces, found.dollars = append(found.braces, braces...), append(found.dollars, dollars...)
+		found.producers, found.readers = append(found.producers, kube.Producers(object)...), append(found.readers, kube.Readers(object)...)
+	}
+	return found
+}
+
+func addUnit(cluster *facts.Cluster, unit *world.Unit, found contents) {
 	cluster.Units[unit.ID], cluster.Ordered = unit.Unit, append(cluster.Ordered, unit.Unit)
 	cluster.Releases = append(cluster.Releases, unit.Releases...)
 	cluster.Skips = append(cluster.Skips, unit.Skips...)
@@ -66,18 +88,11 @@ func addUnit(cluster *facts.Cluster, unit *world.Unit) {
 	for key, chart := range unit.Charts {
 		cluster.Charts[key] = chart
 	}
-	for _, release := range unit.Releases {
-		if release.Chart == "" && unit.Declaration != "" {
-			cluster.Readers = append(cluster.Readers, kube.ReadersInValues(release, unit.Declaration)...)
-		}
-	}
+	cluster.Producers, cluster.Readers = append(cluster.Producers, found.producers...), append(cluster.Readers, found.readers...)
+	cluster.Braces, cluster.Dollars = append(cluster.Braces, found.braces...), append(cluster.Dollars, found.dollars...)
 	for _, object := range unit.Objects {
 		cluster.Objects[object.ID] = object
 		cluster.Kinds[object.Kind] = append(cluster.Kinds[object.Kind], object.ID)
-		cluster.Producers = append(cluster.Producers, kube.Producers(object)...)
-		cluster.Readers = append(cluster.Readers, kube.Readers(object)...)
-		braces, dollars := kube.Texts(object)
-		cluster.Braces, cluster.Dollars = append(cluster.Braces, braces...), append(cluster.Dollars, dollars...)
 	}
 }
 

@@ -30,10 +30,8 @@ func mayDeclare(text string) bool {
 		has("--git-path") || has("--git-url") || (has("git:") && has("charts.fluxcd.io"))
 }
 
-func read(files tree.FS, name string) *Survey {
+func read(name string, text []byte) *Survey {
 	s := &Survey{}
-	raw, _ := files.Read(name) // whatever uses an unreadable file reports it
-	text := yamlnode.UTF8(raw)
 	if output.LooksLikeManifest(text) && !kustomize.IsKustomizationFile(name) && (tree.IsYAML(name) || isJSONObject(text)) {
 		s.Manifests = []string{name}
 	}

@@ -4,14 +4,18 @@
 package discover
 
 import (
+	"crypto/sha256"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/fluxcd/pkg/sourceignore"
+	"github.com/fluxcd/pkg/sourceignore/gitignore"
 
 	"renderlint/internal/data"
 	"renderlint/internal/parallel"
+	"renderlint/internal/recent"
+	"renderlint/internal/yamlnode"
 	"renderlint/render/facts"
 	"renderlint/render/internal/fluxv1"
 	"renderlint/render/internal/helm"
@@ -52,9 +56,21 @@ type GitPath struct {
 
 var passedOver = []string{"testdata", "tests", "fixtures", "node_modules"}
 
+// Memory spares a survey from parsing the files that have not changed since the last. The zero value is ready to use.
+type Memory struct {
+	files recent.Map[version, *Survey]
+}
+
+// version is a file with the content that it has.
+type version struct {
+	name    string
+	content [sha256.Size]byte
+}
+
 // Look surveys a tree. It passes over what exclude matches, and over dot-folders
 // and test data unless a named path lies there.
-func Look(files tree.FS, exclude, named []string) *Survey {
+func (m *Memory) Look(files tree.FS, exclude, named []string) *Survey {
+	m.files.Age()
 	s := &Survey{}
 	patterns := tree.Patterns(exclude...)
 	var candidates []string
@@ -66,11 +82,12 @@ func Look(files tree.FS, exclude, named []string) *Survey {
 			if s.addFile(name) {
 				candidates = append(candidates, name)
 			}
-		case strings.HasPrefix(entry.Name, ".") || slices.Contains(passedOver, entry.Name):
+		case isPassedOver(entry.Name):
 			return slices.ContainsFunc(named, func(given string) bool { return tree.Within(given, name) })
 		}
 		return true
 	}
+	listAhead(files, patterns)
 	tree.Walk(files, ".", visit)
 	for _, name := range named {
 		// What Git ignores is not listed, and yet can be named.
@@ -80,10 +97,34 @@ func Look(files tree.FS, exclude, named []string) *Survey {
 	}
 	s.dropVendored()
 	candidates = slices.DeleteFunc(candidates, func(name string) bool { return s.isChartContent(files, name) })
-	for _, found := range parallel.Map(candidates, func(name string) *Survey { return read(files, name) }) {
+	for _, found := range parallel.Map(candidates, func(name string) *Survey {
+		text, _ := files.Read(name) // whatever uses an unreadable file reports it
+		return m.files.Get(version{name, sha256.Sum256(text)}, func() *Survey { return read(name, yamlnode.UTF8(text)) })
+	}) {
 		s.merge(found)
 	}
 	return s
+}
+
+func isPassedOver(folder string) bool {
+	return strings.HasPrefix(folder, ".") || slices.Contains(passedOver, folder)
+}
+
+// listAhead lists the folders on all cores, level by level, so that the walk finds them in memory.
+func listAhead(files tree.FS, exclude []gitignore.Pattern) {
+	for level := []string{"."}; len(level) > 0; {
+		level = slices.Concat(parallel.Map(level, func(dir string) (folders []string) {
+			for _, entry := range files.List(dir) {
+				if entry.Kind != tree.Dir || entry.Link || isPassedOver(entry.Name) {
+					continue
+				}
+				if name := path.Join(dir, entry.Name); !tree.Matches(exclude, name, true) {
+					folders = append(folders, name)
+				}
+			}
+			return folders
+		})...)
+	}
 }
 
 // addFile notes a file by its name, and reports whether its content may matter.

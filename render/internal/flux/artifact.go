@@ -59,7 +59,7 @@ func (s *Shared) Artifact(files tree.FS, prefix, ignore string) tree.FS {
 			switch {
 			case entry.Link:
 				return "Flux drops symbolic links"
-			case !ignored(name, entry) || (custom && entry.Kind == tree.Dir && holdsFile(below, name, ignored)):
+			case (!custom && !mayBeIgnoredByDefault(entry.Name)) || !ignored(name, entry) || (custom && entry.Kind == tree.Dir && holdsFile(below, name, ignored)):
 				return ""
 			case custom:
 				return ".sourceignore or the source's ignore field excludes it"
@@ -67,6 +67,17 @@ func (s *Shared) Artifact(files tree.FS, prefix, ignore string) tree.FS {
 			return "Flux ignores such files by default"
 		})
 	})
+}
+
+// defaultEndings are Flux's default patterns, which each match the end of a name.
+var defaultEndings = strings.FieldsFunc(
+	strings.Join([]string{sourceignore.ExcludeVCS, sourceignore.ExcludeExt, sourceignore.ExcludeCI, sourceignore.ExcludeExtra}, ","),
+	func(character rune) bool { return strings.ContainsRune(",*/", character) },
+)
+
+// mayBeIgnoredByDefault spares nearly all names the far slower matching of patterns.
+func mayBeIgnoredByDefault(base string) bool {
+	return slices.ContainsFunc(defaultEndings, func(ending string) bool { return strings.HasSuffix(base, ending) })
 }
 
 // holdsFile reports whether a later pattern brings back a file of an ignored folder.

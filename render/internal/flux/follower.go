@@ -5,12 +5,12 @@ package flux
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"renderlint/internal/data"
 	"renderlint/internal/parallel"
 	"renderlint/render/facts"
 	"renderlint/render/internal/kube"
-	"renderlint/render/internal/output"
 	"renderlint/render/internal/world"
 )
 
@@ -29,13 +29,6 @@ type Follower struct {
 // NewFollower returns a follower that has seen nothing of the world.
 func NewFollower(shared *Shared, w *world.World) *Follower {
 	return &Follower{Shared: shared, world: w, seen: map[world.Key]bool{}, home: home{prefix: "."}}
-}
-
-// rendered is a unit that is ready to be added.
-type rendered struct {
-	unit      *world.Unit
-	out       *output.Output
-	namespace string
 }
 
 func (f *Follower) keyOf(object *facts.Object) world.Key {
@@ -67,7 +60,8 @@ func (f *Follower) notice() {
 		object := f.world.Objects[f.cursor]
 		isRelease := object.Kind == "HelmRelease" && (object.Group == kube.GroupFluxHelm || object.Group == kube.GroupFluxV1Helm)
 		switch {
-		case kube.Is(object.Manifest, kube.GroupFluxOperator, "ResourceSet"):
+		case !strings.HasSuffix(object.Group, "fluxcd.io") && object.Group != kube.GroupFluxOperator:
+		case object.Kind == "ResourceSet":
 			unit := f.world.Unit(object.Unit)
 			unit.Skips = append(unit.Skips, facts.Skip{Kind: facts.SkipUnsupported, At: object.At(),
 				Reason: "ResourceSet " + object.Name + " is not expanded, so the objects that it generates are not checked"})
@@ -100,7 +94,7 @@ func (f *Follower) FollowKustomizations() (progress bool) {
 			taken[object] = true
 		}
 		f.pending = slices.DeleteFunc(f.pending, func(object *facts.Object) bool { return taken[object] })
-		f.add(parallel.Map(batch, func(object *facts.Object) rendered {
+		f.add(parallel.Map(batch, func(object *facts.Object) world.Rendered {
 			return f.renderKustomization(f.world.Declared(object, facts.FluxKustomize))
 		}))
 		progress = true
@@ -123,17 +117,17 @@ func (f *Follower) FollowReleases() bool {
 	batch := f.releases
 	f.releases = nil
 	var apiVersions parallel.Once[string, []string]
-	f.add(parallel.Map(batch, func(object *facts.Object) rendered {
+	f.add(parallel.Map(batch, func(object *facts.Object) world.Rendered {
 		unit := f.world.Declared(object, facts.FluxHelm)
 		return f.renderRelease(unit, object, apiVersions.Get(unit.Destination, func() []string { return f.world.APIVersions(unit.Destination) }))
 	}))
 	return len(batch) > 0
 }
 
-func (f *Follower) add(results []rendered) {
+func (f *Follower) add(results []world.Rendered) {
+	f.world.AddAll(results)
 	for _, result := range results {
-		f.world.Add(result.unit, result.out, result.namespace)
-		f.markInherited(result.unit)
+		f.markInherited(result.Unit)
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 	"renderlint/render/internal/world"
 )
 
-func (f *Follower) renderKustomization(unit *world.Unit) rendered {
+func (f *Follower) renderKustomization(unit *world.Unit) world.Rendered {
 	out := &output.Output{}
 	spec := unit.Spec
 	dir := tree.Rooted(data.Text(spec, "path"))
@@ -33,7 +33,7 @@ func (f *Follower) renderKustomization(unit *world.Unit) rendered {
 	}
 	if from.files == nil {
 		out.Lack(facts.GapObjects)
-		return rendered{unit: unit, out: out}
+		return world.Rendered{Unit: unit, Out: out}
 	}
 	if unit.Local = from.local; from.local {
 		unit.Paths = []string{from.files.Origin(dir)}
@@ -52,7 +52,7 @@ func (f *Follower) renderKustomization(unit *world.Unit) rendered {
 		variables.substitute(out)
 	}
 	applyCommonMetadata(out, spec)
-	return rendered{unit: unit, out: out}
+	return world.Rendered{Unit: unit, Out: out}
 }
 
 func reportMissingFolder(from source, dir string, at facts.Ref, out *output.Output) {

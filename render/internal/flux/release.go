@@ -30,7 +30,7 @@ func releaseName(unit *world.Unit) string {
 	return name
 }
 
-func (f *Follower) renderRelease(unit *world.Unit, object *facts.Object, apiVersions []string) rendered {
+func (f *Follower) renderRelease(unit *world.Unit, object *facts.Object, apiVersions []string) world.Rendered {
 	spec := unit.Spec
 	job := helm.Job{
 		Release: facts.Release{Name: releaseName(unit), Namespace: cmp.Or(data.Text(spec, "targetNamespace"), unit.Namespace), At: output.Spec()},
@@ -55,7 +55,7 @@ func (f *Follower) renderRelease(unit *world.Unit, object *facts.Object, apiVers
 		}
 	}
 	applyCommonMetadata(out, spec)
-	return rendered{unit, out, job.Release.Namespace}
+	return world.Rendered{Unit: unit, Out: out, Namespace: job.Release.Namespace}
 }
 
 // isUnsubstituted reports whether values hold variables that something unseen may fill in.

@@ -58,7 +58,7 @@ func (f *Follower) Near(dir string) { f.home.near = dir }
 func (f *Follower) AddRoot(root Root) {
 	object := kube.NewObject(root.Manifest, "flux-system")
 	spec, self := data.MapAt(root.Manifest, "spec"), -1
-	var result rendered
+	var result world.Rendered
 	for range 3 {
 		unit := &world.Unit{Unit: &facts.Unit{
 			Kind: object.Kind, Namespace: object.Namespace, Name: object.Name, Applier: facts.FluxKustomize,
@@ -66,14 +66,14 @@ func (f *Follower) AddRoot(root Root) {
 		}}
 		f.home = home{source: reference(unit, spec["sourceRef"]), prefix: root.Prefix, near: tree.Rooted(data.Text(spec, "path")), known: true}
 		result = f.renderKustomization(unit)
-		self = slices.IndexFunc(result.out.Items, func(item output.Item) bool {
+		self = slices.IndexFunc(result.Out.Items, func(item output.Item) bool {
 			return IsKustomization(item.Manifest) && kube.Name(item.Manifest) == object.Name &&
 				slices.Contains([]string{"", object.Namespace}, kube.Namespace(item.Manifest))
 		})
 		if self < 0 {
 			break
 		}
-		own := data.MapAt(result.out.Items[self].Manifest, "spec")
+		own := data.MapAt(result.Out.Items[self].Manifest, "spec")
 		if isUnknown(data.Text(own, "path")) {
 			own = data.With(own, spec["path"], "path")
 		}
@@ -83,9 +83,9 @@ func (f *Follower) AddRoot(root Root) {
 		spec, root.Assumed = own, false
 	}
 	if self >= 0 {
-		result.unit.Declaration = world.ObjectID(f.world.NewID(result.unit), self)
-		result.unit.At = facts.Ref{Object: result.unit.Declaration}
+		result.Unit.Declaration = world.ObjectID(f.world.NewID(result.Unit), self)
+		result.Unit.At = facts.Ref{Object: result.Unit.Declaration}
 	}
 	f.seen[world.Key{Kind: object.Kind, Namespace: object.Namespace, Name: object.Name}] = true
-	f.add([]rendered{result})
+	f.add([]world.Rendered{result})
 }

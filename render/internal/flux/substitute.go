@@ -2,8 +2,10 @@ package flux
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/fluxcd/pkg/envsubst"
 	"sigs.k8s.io/yaml"
@@ -37,6 +39,9 @@ func (v *variables) substituteItem(item *output.Item) {
 	hidden := item.Encrypted != nil || kube.IsSecret(item.Manifest)
 	var visit func(path data.Path, value any) any
 	visit = func(path data.Path, value any) any {
+		if !data.AnyString(value, hasExpression) {
+			return value
+		}
 		switch value := value.(type) {
 		case data.Map:
 			mapping := make(data.Map, len(value))
@@ -52,14 +57,12 @@ func (v *variables) substituteItem(item *output.Item) {
 			}
 			return list
 		case string:
-			if hasExpression(value) {
-				result, fact := v.substituteString(value, hidden)
-				if fact.Path = path; hidden && kube.IsSecretValue(path) {
-					fact.Text = kube.Skeleton(value)
-				}
-				item.Substitutions = append(item.Substitutions, fact)
-				return result
+			result, fact := v.substituteString(value, hidden)
+			if fact.Path = path; hidden && kube.IsSecretValue(path) {
+				fact.Text = kube.Skeleton(value)
 			}
+			item.Substitutions = append(item.Substitutions, fact)
+			return result
 		}
 		return value
 	}
@@ -77,13 +80,13 @@ func (v *variables) substituteKey(item *output.Item, path data.Path, key string)
 
 func (v *variables) substituteString(text string, hidden bool) (result any, fact facts.Substitution) {
 	fact.Text = text
-	expressions := fluxvars.Find(text)
+	expressions := sync.OnceValue(func() []fluxvars.Expression { return fluxvars.Find(text) })
 	lookUp := func(name string) (string, bool) {
 		if value, defined := v.values[name]; defined {
 			return value, true
 		}
 		// An undefined name is a finding of its own, and must not cause others by becoming "".
-		takesDefault := !v.Open && slices.ContainsFunc(expressions, func(e fluxvars.Expression) bool { return e.Name == name && e.HasDefault })
+		takesDefault := !v.Open && slices.ContainsFunc(expressions(), func(e fluxvars.Expression) bool { return e.Name == name && e.HasDefault })
 		if takesDefault {
 			return "", true
 		}
@@ -92,6 +95,9 @@ func (v *variables) substituteString(text string, hidden bool) (result any, fact
 	expected, err := envsubst.Eval(text, lookUp)
 	if err != nil {
 		return text, fact
+	}
+	if staysAsItIs(text, expected) {
+		return expected, fact
 	}
 	// Quotes in the file are gone by now: the string is written as Kustomize writes it.
 	written, _ := yaml.Marshal(data.Map{"v": text})
@@ -107,10 +113,21 @@ func (v *variables) substituteString(text string, hidden bool) (result any, fact
 		result = read["v"]
 		fact.Becomes, fact.Altered = retyping(expected, result)
 	}
-	if !hidden && !slices.ContainsFunc(expressions, func(e fluxvars.Expression) bool { return v.secret[e.Name] }) && (fact.Becomes != "" || fact.Altered) {
+	if !hidden && (fact.Becomes != "" || fact.Altered) && !slices.ContainsFunc(expressions(), func(e fluxvars.Expression) bool { return v.secret[e.Name] }) {
 		fact.Expected, fact.Result = expected, data.Text(result)
 	}
 	return result, fact
+}
+
+var (
+	plainWord = regexp.MustCompile(`^[A-Za-z_/]([\w./:@=+-]*[\w./@=+-])?$`)
+	// typedWords are those that YAML 1.1 reads as a boolean or null.
+	typedWords = []string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
+)
+
+// staysAsItIs spares the trip through YAML where neither the text before nor after it has anything for YAML to act on.
+func staysAsItIs(text, substituted string) bool {
+	return plainWord.MatchString(substituted) && !slices.Contains(typedWords, strings.ToLower(substituted)) && !strings.ContainsAny(text, " \t\r\n\"'\\")
 }
 
 // retyping compares the text that substitution wrote with what YAML reads there.

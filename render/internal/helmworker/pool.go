@@ -116,7 +116,7 @@ func (p *Pool) take() (*worker, error) {
 	}
 	process := exec.Command(program) // Our own binary; it outlives the task that starts it.
 	// It gets none of our environment, so no key or token is within a template's reach.
-	process.Env = []string{roleVariable + "=" + role, "GOMAXPROCS=2", "TZ=UTC", "GOCOVERDIR=" + os.Getenv("GOCOVERDIR")}
+	process.Env = []string{roleVariable + "=" + role, "GOMAXPROCS=2", "GOGC=300", "TZ=UTC", "GOCOVERDIR=" + os.Getenv("GOCOVERDIR")}
 	input, inErr := process.StdinPipe()
 	output, outErr := process.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {

@@ -34,7 +34,6 @@ func init() {
 
 func serve() {
 	debug.SetMaxStack(maxStack)
-	debug.SetGCPercent(300)
 	debug.SetMemoryLimit(maxMemory / 2)
 	requests := make(chan request)
 	go receive(requests)

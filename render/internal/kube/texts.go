@@ -18,7 +18,7 @@ func hasDollars(text string) bool {
 }
 
 func hasEither(text string) bool {
-	return strings.ContainsAny(text, "{$") && (hasBraces(text) || hasDollars(text))
+	return (strings.IndexByte(text, '{') >= 0 || strings.IndexByte(text, '$') >= 0) && (hasBraces(text) || hasDollars(text))
 }
 
 // Texts lists an object's strings that seem to hold a template, and those that
@@ -30,17 +30,24 @@ func Texts(object *facts.Object) (braces, dollars []facts.Text) {
 	}
 	data.Walk(object.Manifest, func(path data.Path, value any) bool {
 		text, isString := value.(string)
-		if isString && isSecret && IsSecretValue(path) {
+		if !isString {
+			return isSecret || data.AnyString(value, hasEither)
+		}
+		if isSecret && IsSecretValue(path) {
 			if path[0] == "data" {
 				text = DecodeSecretValue(text)
 			}
 			text = Skeleton(text)
 		}
+		if !hasEither(text) {
+			return true
+		}
+		found := facts.Text{Object: object.ID, Group: object.Group, Kind: object.Kind, Path: data.Extend(path), Field: data.Dotted(path), Text: text}
 		if hasBraces(text) {
-			braces = append(braces, facts.Text{Object: object.ID, Path: data.Extend(path), Text: text})
+			braces = append(braces, found)
 		}
 		if hasDollars(text) {
-			dollars = append(dollars, facts.Text{Object: object.ID, Path: data.Extend(path), Text: text})
+			dollars = append(dollars, found)
 		}
 		return true
 	})

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 
+	"renderlint/internal/parallel"
 	"renderlint/render/facts"
 	"renderlint/render/internal/helm"
 	"renderlint/render/internal/kube"
@@ -33,6 +34,9 @@ type Builder struct {
 	Helm    *helm.Renderer
 	// InSubmodule reports whether a path of the repository lies in a Git submodule.
 	InSubmodule func(path string) bool
+
+	// versions has the parsed versions of large CustomResourceDefinitions, by their text.
+	versions parallel.Once[string, []any]
 }
 
 // Build returns the objects of a request. The result is the caller's own, but its manifests are shared.
@@ -58,6 +62,10 @@ func (b *Builder) build(files tree.FS, request Request) (out *output.Output, las
 	for count := 0; ; count++ {
 		p := b.plan(files, request, options)
 		err := p.run()
+		if err != nil && p.shortened {
+			options.literal = true
+			continue
+		}
 		if err != nil && len(p.patches) > 0 && !p.explainsItself(err) {
 			// The marks are harmless but for the rarest patches. Make sure before blaming the user.
 			unmarked := options
@@ -68,7 +76,7 @@ func (b *Builder) build(files tree.FS, request Request) (out *output.Output, las
 		switch {
 		case err == nil:
 			p.traceDeletions(files)
-		case !p.diagnose(files, err, &found) || count == maxAttempts:
+		case !p.diagnose(files, err, &found) || count >= maxAttempts:
 			p.out.Items, p.out.Patches = nil, nil
 			p.out.Lack(facts.GapObjects, facts.GapChanges)
 		default:
@@ -135,22 +143,16 @@ func (p *plan) lockSchema() (unlock func()) {
 // isPlainList reports whether the plan only lists files. Kustomize would change
 // nothing, and take a time that is quadratic in their number.
 func (p *plan) isPlainList() bool {
-	k := p.layers[p.top].k
-	if len(p.layers) > 1 || len(p.inflated) > 0 || k.Kind == types.ComponentKind {
-		return false
-	}
-	k.FixKustomization()
-	invalid := k.EnforceFields()
-	k.Resources, k.MetaData = nil, nil
-	return len(invalid) == 0 && k.CheckEmpty() != nil
+	top := p.layers[p.top]
+	return top.onlyLists() && !slices.ContainsFunc(top.listed, func(one listed) bool { return one.file == place{} })
 }
 
 var resourceFactory = provider.NewDefaultDepProvider().GetResourceFactory()
 
 func (p *plan) collectPlain() error {
 	seen := map[string]bool{}
-	for _, file := range p.resources {
-		text, _ := p.read(file.place)
+	for _, file := range p.layers[p.top].listed {
+		text, _ := p.read(file.entry)
 		parsed, err := resourceFactory.SliceFromBytes(text)
 		if err != nil {
 			return err
@@ -163,7 +165,7 @@ func (p *plan) collectPlain() error {
 			if seen[id] = true; isLocalConfig(one) {
 				continue
 			}
-			if err := p.addItem(one, file.place); err != nil {
+			if err := p.addItem(one, file.file); err != nil {
 				return err
 			}
 		}

@@ -44,6 +44,7 @@ func (p *plan) addItem(one *kresource.Resource, file place) error {
 	}
 	manifest := yamlnode.Decode(one.YNode()).(data.Map)
 	carried := p.takeMarks(manifest)
+	manifest = p.putVersionsBack(manifest)
 	isGenerated := len(carried.generators) > 0
 	if carried.file >= 0 {
 		file = p.marked[carried.file]
@@ -124,12 +125,8 @@ func (p *plan) generatedOrigin(name string, generators []int) facts.Origin {
 
 // withoutLargeCRDs spares parsing them a second time, just to find a small object beside them.
 func withoutLargeCRDs(text []byte) []byte {
-	const large = 8 << 10
-	if len(text) < large {
+	if !isLargeCRD(text) {
 		return text
 	}
-	documents := slices.DeleteFunc(bytes.Split(text, []byte("\n---")), func(document []byte) bool {
-		return len(document) > large && bytes.Contains(document, []byte("\nkind: CustomResourceDefinition"))
-	})
-	return bytes.Join(documents, []byte("\n---"))
+	return bytes.Join(slices.DeleteFunc(bytes.Split(text, documentStart), isLargeCRD), documentStart)
 }

@@ -225,11 +225,11 @@ func (p *plan) blameRepeatedFolder(id []string, err error, found *output.Output)
 		return false
 	}
 	dir, _ := p.parse(folder[1])
-	for _, listed := range slices.Backward(p.resources) {
-		if listed.place == dir {
+	for _, entry := range slices.Backward(p.resources) {
+		if entry.place == dir {
 			kind, name := splitID(id[1])
-			found.Fail(facts.CauseDuplicate, listed.at, "%s brings in %s %s a second time", p.origin(dir), kind, name)
-			p.options.dropped[listed.id] = true
+			found.Fail(facts.CauseDuplicate, entry.at, "%s brings in %s %s a second time", p.origin(dir), kind, name)
+			p.options.dropped[entry.id] = true
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"path"
@@ -54,6 +55,10 @@ type plan struct {
 	wantsOrigins bool
 	// blind is set if something in the build can wipe the marks of patches.
 	blind bool
+	// shortened is set if a short cut was taken. versions has what was set aside, by its mark.
+	shortened     bool
+	versions      map[string][]any
+	readsVersions bool
 }
 
 // attempt says what to leave out of a plan.
@@ -65,6 +70,8 @@ type attempt struct {
 	keepDeleted bool
 	// patchLimit, if not negative, is how many patches run.
 	patchLimit int
+	// literal takes no short cut.
+	literal bool
 }
 
 // layer is one kustomization.
@@ -76,12 +83,17 @@ type layer struct {
 	// inherited describes the layers above.
 	inherited
 	listedAt facts.Ref
+	// listed has the entries that planResources gave k.
+	listed []listed
 	// configurations are the origins of the files in that field.
 	configurations []string
 	busy           bool
 	// weight counts the kustomizations that building it goes through.
 	weight int
 }
+
+// listed is an entry as Kustomize gets it. file is what it is a copy of, or the zero place for a folder.
+type listed struct{ entry, file place }
 
 type inherited struct {
 	throughBases bool
@@ -108,12 +120,13 @@ func (b *Builder) plan(files tree.FS, request Request, options attempt) *plan {
 	p := &plan{
 		workspace: newWorkspace(files), builder: b, request: request, options: options,
 		top: place{0, request.Dir}, layers: map[place]*layer{}, swept: map[place]bool{},
-		parsedFiles: map[place][]*yamlnode.Node{}, inflated: map[place]output.Item{},
+		parsedFiles: map[place][]*yamlnode.Node{}, inflated: map[place]output.Item{}, versions: map[string][]any{},
 	}
 	for name, provided := range request.Provided {
 		p.copies[place{0, name}], p.origins[place{0, name}] = provided.Text, provided.Origin
 	}
 	p.visit(p.top, request.At, inherited{})
+	p.setVersionsAside()
 	return p
 }
 
@@ -296,6 +309,8 @@ func (p *plan) planOtherFiles(l *layer) {
 		file, ok := p.locateYAML(l, *entry, l.at(path...))
 		if *entry = l.dir.entryFor(file); !ok {
 			p.out.Lack(facts.GapChanges)
+		} else if text, _ := p.read(file); bytes.Contains(text, []byte(versionsKey)) {
+			p.readsVersions = true
 		}
 		return ok
 	}

@@ -43,6 +43,7 @@ func (p *plan) planPluginList(l *layer, field string, entries []string, gap stri
 			case p.keepsLocal(l, config):
 				text, _ := json.Marshal(config.manifest)
 				kept = append(kept, l.dir.entryFor(p.invent(l.dir, text, config.at.File)))
+				p.readsVersions = true                               // it may name files of its own
 				p.blind = p.blind || strings.Contains(kind, "Patch") // it may delete what a marked patch selected
 			default:
 				p.out.Lack(gap)

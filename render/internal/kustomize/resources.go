@@ -12,9 +12,9 @@ import (
 
 //nolint:staticcheck // Deprecated fields are alive.
 func (p *plan) planResources(l *layer) {
-	listed, bases := l.k.Resources, l.k.Bases
+	resources, bases := l.k.Resources, l.k.Bases
 	l.k.Resources, l.k.Bases = nil, nil
-	for i, entry := range listed {
+	for i, entry := range resources {
 		p.planResource(l, entry, l.at("resources", i), l.inherited)
 	}
 	below := l.inherited
@@ -40,10 +40,15 @@ func (p *plan) planResource(l *layer, entry string, at facts.Ref, above inherite
 		return
 	}
 	p.resources, p.swept[found] = append(p.resources, resource{found, at, id}), l.file == ""
+	var entries []listed
 	if text, err := p.read(found); err == nil {
-		found = p.markedCopy(found, text)
+		entries = []listed{{p.markedCopy(found, text), found}}
+	} else {
+		entries = p.inPlaceOf(found)
 	}
-	l.k.Resources = append(l.k.Resources, l.dir.entryFor(found))
+	for _, one := range entries {
+		l.listed, l.k.Resources = append(l.listed, one), append(l.k.Resources, l.dir.entryFor(one.entry))
+	}
 }
 
 func (p *plan) planResourceFile(l *layer, file place, at facts.Ref) bool {

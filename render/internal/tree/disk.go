@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,7 +13,9 @@ func Disk(root, source string) *Snapshot {
 
 type disk string
 
-func (d disk) path(name string) string { return filepath.Join(string(d), filepath.FromSlash(name)) }
+func (d disk) path(name string) string {
+	return string(d) + string(filepath.Separator) + filepath.FromSlash(name)
+}
 
 func (d disk) list(dir string) []Entry {
 	// What was read before an error is still listed.
@@ -35,16 +36,7 @@ func (d disk) list(dir string) []Entry {
 	return entries
 }
 
-func (d disk) read(name string) ([]byte, error) {
-	if info, err := os.Lstat(d.path(name)); err == nil && info.Size() > MaxFileSize {
-		return nil, ErrTooLarge
-	}
-	text, err := os.ReadFile(d.path(name))
-	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
-		err = withPath.Err // callers name the file by its path in the repository
-	}
-	return text, err
-}
+func (d disk) read(name string) ([]byte, error) { return readFile(d.path(name)) }
 
 func (d disk) readLink(name string) string {
 	target, _ := os.Readlink(d.path(name))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"renderlint/internal/parallel"
 	"renderlint/render/facts"
 	"renderlint/render/internal/kube"
 	"renderlint/render/internal/output"
@@ -71,18 +72,38 @@ func (w *World) NewID(unit *Unit) string {
 // ObjectID returns the id of a unit's object.
 func ObjectID(unit string, index int) string { return unit + "#" + strconv.Itoa(index) }
 
-// Add makes an output the content of a unit. Objects that state no namespace land in namespace.
+// Rendered is a unit with its output. Objects that state no namespace land in Namespace.
+type Rendered struct {
+	Unit      *Unit
+	Out       *output.Output
+	Namespace string
+}
+
+// Add makes an output the content of a unit.
 func (w *World) Add(unit *Unit, out *output.Output, namespace string) {
-	unit.ID = w.NewID(unit)
-	w.units[unit.ID] = unit
-	w.Units = append(w.Units, unit)
-	unit.Gaps, unit.Charts = out.Gaps, out.Charts
-	unit.Reads = slices.Compact(slices.Sorted(slices.Values(out.Reads)))
-	unit.adoptFacts(out)
-	for _, item := range out.Items {
-		object := unit.adoptItem(item, namespace)
-		w.Objects = append(w.Objects, object)
-		w.add(unit, object)
+	w.AddAll([]Rendered{{unit, out, namespace}})
+}
+
+// AddAll adds units in order.
+func (w *World) AddAll(results []Rendered) {
+	for _, result := range results {
+		result.Unit.ID = w.NewID(result.Unit)
+		w.units[result.Unit.ID], w.Units = result.Unit, append(w.Units, result.Unit)
+	}
+	parallel.Each(results, func(result Rendered) {
+		unit, out := result.Unit, result.Out
+		unit.Gaps, unit.Charts = out.Gaps, out.Charts
+		unit.Reads = slices.Compact(slices.Sorted(slices.Values(out.Reads)))
+		unit.adoptFacts(out)
+		for _, item := range out.Items {
+			unit.adoptItem(item, result.Namespace)
+		}
+	})
+	for _, result := range results {
+		w.Objects = append(w.Objects, result.Unit.Objects...)
+		for _, object := range result.Unit.Objects {
+			w.add(result.Unit, object)
+		}
 	}
 }
 
@@ -154,7 +175,7 @@ func (u *Unit) ownRelease(release facts.Release) *facts.Release {
 	return &release
 }
 
-func (u *Unit) adoptItem(item output.Item, namespace string) *facts.Object {
+func (u *Unit) adoptItem(item output.Item, namespace string) {
 	object := kube.NewObject(item.Manifest, namespace)
 	object.ID, object.Unit, object.Applier = ObjectID(u.ID, len(u.Objects)), u.ID, u.Applier
 	object.Origin, object.Random = item.Origin, item.Random
@@ -175,5 +196,4 @@ func (u *Unit) adoptItem(item output.Item, namespace string) *facts.Object {
 		use.Unit, use.Object, use.At = u.ID, object.ID, u.own(use.At)
 		u.Encrypted = append(u.Encrypted, &use)
 	}
-	return object
 }
