@@ -1,6 +1,8 @@
 package render
 
 import (
+	"renderlint/internal/paths"
+
 	"cmp"
 	"fmt"
 	"os"
@@ -83,7 +85,7 @@ type Repository struct {
 
 // Open finds the root and reads the configuration.
 func Open(options Options) (*Repository, error) {
-	root, paths, err := locate(options)
+	root, named, err := locate(options)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +93,7 @@ func Open(options Options) (*Repository, error) {
 		options.Getenv = os.Getenv
 	}
 	r := &Repository{
-		options: options, root: root, paths: paths, git: gitrepo.Find(root), store: remote.NewStore(options.CacheDir),
+		options: options, root: root, paths: named, git: gitrepo.Find(root), store: remote.NewStore(options.CacheDir),
 		pool: helmworker.NewPool(cmp.Or(options.TemplateTimeLimit, helmworker.DefaultTimeLimit)),
 	}
 	files := tree.Disk(root, "")
@@ -121,9 +123,9 @@ func (r *Repository) configured(name string, files tree.FS) tree.Location {
 		name = filepath.Join(r.root, name)
 	}
 	// The whole disk is not offered, but a chart's file:// dependency may be a few folders away.
-	name = realPath(name)
+	name = paths.Real(name)
 	top := findRoot([]string{name})
-	inside, _ := relativeTo(top, name)
+	inside, _ := paths.Below(top, name)
 	return tree.Location{Files: tree.Disk(top, filepath.Base(top)), Name: inside}
 }
 

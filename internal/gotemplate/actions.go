@@ -2,7 +2,11 @@
 // use, which functions they call, and which of their actions are escapes.
 package gotemplate
 
-import "strings"
+import (
+	"strings"
+
+	"renderlint/internal/yamlnode"
+)
 
 // Action is the text from an opening delimiter to its closing one.
 type Action struct {
@@ -71,7 +75,7 @@ func stringEnd(text string, start int) int {
 
 // Position turns a byte offset into a line and a column in characters, both from 1.
 func Position(text string, offset int) (line, column int) {
-	before := text[:min(offset, len(text))]
+	before := yamlnode.WithLineFeeds(text)[:min(offset, len(text))]
 	lineStart := strings.LastIndexByte(before, '\n') + 1
 	return strings.Count(before, "\n") + 1, len([]rune(before[lineStart:])) + 1
 }

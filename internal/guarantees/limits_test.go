@@ -34,6 +34,18 @@ func doublings() (patch string) {
 	return patch
 }
 
+// doubledBases is twelve kustomizations that each include the next twice, above a large file.
+func doubledBases() files {
+	made := files{"kustomization.yaml": "resources: [level0]\n", "level12/kustomization.yaml": "resources: [it.yaml]\n", "level12/it.yaml": configMap("it", strings.Repeat("x", 1<<20))}
+	for i := range 12 {
+		made[fmt.Sprintf("level%d/kustomization.yaml", i)] = "resources: [a, b]\n"
+		for _, side := range []string{"a", "b"} {
+			made[fmt.Sprintf("level%d/%s/kustomization.yaml", i, side)] = fmt.Sprintf("namePrefix: %s\nresources: [../../level%d]\n", side, i+1)
+		}
+	}
+	return made
+}
+
 func TestAnEndlessTemplateIsAFinding(t *testing.T) {
 	r := newRepo(t, fixture(t, "flux"))
 	r.addRelease("endless", files{"templates/it.yaml": endlessLoop})
@@ -117,6 +129,7 @@ func TestFilesOverALimitAreRefused(t *testing.T) {
 		}},
 		{name: "deep", app: files{"it.yaml": configMap("deep", deep)}, want: []string{nesting}},
 		{name: "deep-dashes", app: files{"it.yaml": configMap("dashes", "\n    "+strings.Repeat("- ", 5000)+"x")}, want: []string{nesting}},
+		{name: "doubled", app: doubledBases(), want: []string{"64 MiB of resources"}},
 		{name: "big", app: files{"it.yaml": configMap("big", strings.Repeat("x", 33<<20))}, want: []string{"32 MiB"}},
 		{name: "archive", want: []string{"over the limit"}, chart: files{"charts/sub.tgz": archiveThatClaims(t, 1<<40)}},
 		{name: "not-an-archive", chart: files{"charts/sub.tgz": string(testservers.Archive(t, "sub", files{"Chart.yaml": chartFile("sub")})[:40])}},
@@ -153,6 +166,7 @@ func TestBrokenInputIsAFindingWithAPlace(t *testing.T) {
 			"kustomization.yaml": "resources: [it.yaml]\nreplacements:\n  - source: {kind: ConfigMap}\n    targets: [null]\n",
 		}},
 		{name: "template", chart: files{"templates/it.yaml": configMap("b", "{{ if }}")}, want: []string{"it.yaml:5:"}},
+		{name: "output", chart: files{"templates/it.yaml": configMap("c", "{{ `{{ .a }}` }}")}, want: []string{"it.yaml:5:"}},
 		{name: "values", chart: files{"values.yaml": "a: 1\nb: c: d\n"}, want: []string{"values.yaml:2:"}},
 		{name: "metadata", chart: files{"Chart.yaml": "name: [\n"}, want: []string{"Chart.yaml:"}},
 		{name: "null-dependency", chart: files{"Chart.yaml": chartFile("null-dependency") + "dependencies: [null]\n"}, want: []string{"Chart.yaml:"}},
@@ -167,5 +181,41 @@ func TestEntryPointsThatDeployEachOtherEnd(t *testing.T) {
 	wantRestChecked(t, r.check())
 	if count := strings.Count(r.run("render").out, "kind: ConfigMap"); count != 1 {
 		t.Errorf("the ConfigMap was rendered %d times", count)
+	}
+}
+
+func TestSubstitutionThatWouldFillTheMemoryIsRefused(t *testing.T) {
+	r := newRepo(t, fixture(t, "flux"))
+	for name, text := range map[string]string{"repeated": strings.Repeat("${BIG}", 5000), "replaced": "${BIG//x/${BIG}}"} {
+		r.addApp(name, files{"it.yaml": configMap(name, text)}, "postBuild: {substitute: {BIG: "+strings.Repeat("x", 1<<20)+"}}")
+	}
+	found := r.check()
+	wantRestChecked(t, found)
+	wantEntry(t, found, "render/failed", "repeated.yaml", "substitution adds more than")
+	wantEntry(t, found, "render/failed", "replaced.yaml", "substitution adds more than")
+}
+
+func TestAChartThatDeploysItselfUnderEverNewNamesEnds(t *testing.T) {
+	r := newRepo(t, fixture(t, "flux"))
+	r.write(files{"charts/chain/Chart.yaml": chartFile("chain"), "charts/chain/templates/next.yaml": `apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: link{{ add1 .Values.count }}}
+spec:
+  source: {repoURL: https://git.example.com/acme/gitops.git, path: charts/chain, helm: {values: "count: {{ add1 .Values.count }}"}}
+`})
+	found := r.check()
+	wantRestChecked(t, found)
+	wantEntry(t, found, "render/failed", "next.yaml:3:", "more than 32 levels")
+}
+
+func TestAPolicyThatWouldFillTheMemoryIsStopped(t *testing.T) {
+	r := newRepo(t, fixture(t, "flux"), files{
+		".renderlint.yaml": "policies: [policy]\n",
+		"policy/hungry.rego": "package renderlint.rules.test.hungry\ntext := sprintf(\"%0999999d\", [1])\n" +
+			"findings contains count([sprintf(\"%s%d\", [text, i]) | some i in numbers.range(1, 9000)]) if input.name != \"\"\n",
+	})
+	stopped := r.run("check")
+	if wantText(t, stopped.all(), "test/hungry needed more than"); stopped.status != 2 {
+		t.Errorf("the status is %d", stopped.status)
 	}
 }

@@ -29,7 +29,8 @@ func TestHowAFileIsSavedMovesNoFinding(t *testing.T) {
 	wantEntry(t, plain, "charts/shop/values.yaml:2:12 ")
 	wantEntry(t, plain, "charts/shop/templates/config.yaml:6:13 ")
 	for name, save := range map[string]func(string) string{
-		"CRLF":             withCRLF,
+		"CRLF": withCRLF,
+
 		"byte-order mark":  func(text string) string { return "\ufeff" + text },
 		"no final newline": func(text string) string { return strings.TrimSuffix(text, "\n") },
 		"empty documents":  func(text string) string { return text + "---\n# nothing\n---\n" },
@@ -52,6 +53,7 @@ func TestEveryFormOfAManifestGivesItsOwnPlace(t *testing.T) {
 	must(t, err)
 	forms := files{
 		"short.yml": manifest, "with space/née à.yaml": manifest, "it.json": string(asJSON),
+		"only-cr.yaml":  strings.ReplaceAll(manifest, "\n", "\r"),
 		"comments.yaml": "# only a comment\n---\n---\n" + manifest,
 		"list.yaml":     "apiVersion: v1\nkind: List\nitems:\n  - " + strings.ReplaceAll(manifest, "\n", "\n    "),
 		"anchors.yaml": strings.NewReplacer(
@@ -64,7 +66,7 @@ func TestEveryFormOfAManifestGivesItsOwnPlace(t *testing.T) {
 		text := strings.ReplaceAll(forms[file], "bystander", app)
 		r.addApp(app, files{file: text, "kustomization.yaml": "resources: [" + file + "]\n"})
 		before, _, _ := strings.Cut(text, "{{ .pasword")
-		lines := strings.Split(before, "\n")
+		lines := strings.Split(strings.ReplaceAll(before, "\r", "\n"), "\n")
 		want[file] = path.Join("apps", app, file) + ":" + strconv.Itoa(len(lines)) + ":" + strconv.Itoa(len([]rune(lines[len(lines)-1]))+1) + " "
 	}
 	found := r.check()

@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"renderlint/internal/paths"
+
 	"fmt"
 	"runtime"
 	"slices"
@@ -17,7 +19,7 @@ import (
 //	go test ./internal/lsp -run '^$' -bench Save -benchtime 1000x
 func BenchmarkSave(b *testing.B) {
 	const applications, file = 200, "apps/app7/prod/values.yaml"
-	root := realPath(b.TempDir())
+	root := paths.Real(b.TempDir())
 	if err := workload.Write(root, applications); err != nil {
 		b.Fatal(err)
 	}

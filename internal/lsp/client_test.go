@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"renderlint/internal/paths"
+
 	"context"
 	"encoding/json"
 	"fmt"
@@ -42,7 +44,7 @@ type editor struct {
 
 func newFolder(t testing.TB, files ...map[string]string) string {
 	t.Helper()
-	root := filepath.Join(realPath(t.TempDir()), "my répo") // a name that URIs must escape
+	root := filepath.Join(paths.Real(t.TempDir()), "my répo") // a name that URIs must escape
 	testservers.WriteTree(t, root, map[string]string{".git/HEAD": ""})
 	for _, some := range files {
 		testservers.WriteTree(t, root, some)

@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"renderlint/internal/paths"
+
 	"cmp"
 	"maps"
 	"os"
@@ -77,7 +79,7 @@ func (w *workspace) addProblem(v *view, err error) {
 	for text := range strings.SplitSeq(err.Error(), "\n") {
 		path, line, message := configPath(w.root, w.server.options), 1, text
 		if match := placeInError.FindStringSubmatch(text); match != nil {
-			for _, named := range []string{filepath.Join(w.root, match[2]), realPath(match[2])} {
+			for _, named := range []string{filepath.Join(w.root, match[2]), paths.Real(match[2])} {
 				if _, err := os.Stat(named); err == nil {
 					line, _ = strconv.Atoi(match[3])
 					path, message = named, match[1]+match[4]
@@ -97,7 +99,7 @@ func (w *workspace) addProblem(v *view, err error) {
 func (w *workspace) addUnsavedConfigProblem(v *view) {
 	path := configPath(w.root, w.server.options)
 	if open := v.documents[path]; open.unsaved {
-		file, _ := below(w.root, path)
+		file, _ := paths.Below(w.root, path)
 		v.diagnostics[path] = slices.DeleteFunc(v.diagnostics[path], func(one entry) bool { return one.finding == nil })
 		if _, err := config.Parse(file, []byte(open.text), false); err != nil {
 			w.addProblem(v, err)

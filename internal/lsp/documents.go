@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"renderlint/internal/paths"
+
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,7 +48,7 @@ func (s *server) setText(path string, open *document, version int, text string) 
 }
 
 func (s *server) didOpen(params documentParams) {
-	path := realPath(pathOf(params.TextDocument.URI))
+	path := realPathOf(params.TextDocument.URI)
 	if path == "" {
 		return
 	}
@@ -101,7 +103,7 @@ func (s *server) didChangeFiles(params watchedFilesParams) {
 		if path == "" || strings.HasPrefix(filepath.Base(path), atomicfile.TempPrefix) || slices.Contains(strings.Split(filepath.ToSlash(path), "/"), ".git") {
 			continue
 		}
-		path = filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path)) // a link itself may be what changed
+		path = filepath.Join(paths.Real(filepath.Dir(path)), filepath.Base(path)) // a link itself may be what changed
 		if open := s.documents[path]; open != nil {
 			saved, err := os.ReadFile(path)
 			wasBehind := open.behind
@@ -119,7 +121,7 @@ func (s *server) didChangeFiles(params watchedFilesParams) {
 
 func (s *server) didChangeFolders(params foldersParams) {
 	for _, folder := range params.Event.Removed {
-		delete(s.folders, realPath(pathOf(folder.URI)))
+		delete(s.folders, realPathOf(folder.URI))
 	}
 	s.addFolders(params.Event.Added)
 	s.settleWorkspaces()
@@ -128,7 +130,7 @@ func (s *server) didChangeFolders(params foldersParams) {
 func (s *server) addFolders(folders []resource) {
 	for _, folder := range folders {
 		if path := pathOf(folder.URI); path != "" {
-			s.folders[realPath(path)] = path
+			s.folders[paths.Real(path)] = path
 		}
 	}
 }
@@ -136,7 +138,7 @@ func (s *server) addFolders(folders []resource) {
 // holding lists the workspaces that a path lies in. One root may be inside another.
 func (s *server) holding(path string) (found []*workspace) {
 	for root, w := range s.workspaces {
-		if _, inside := below(root, path); inside {
+		if _, inside := paths.Below(root, path); inside {
 			found = append(found, w)
 		}
 	}

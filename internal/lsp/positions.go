@@ -4,12 +4,14 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"renderlint/internal/yamlnode"
 )
 
 // lines is a text, split after each line feed as findings count lines.
 type lines []string
 
-func linesOf(text string) lines { return strings.SplitAfter(text, "\n") }
+func linesOf(text string) lines { return strings.SplitAfter(yamlnode.WithLineFeeds(text), "\n") }
 
 func units(text string) (count int) {
 	for _, character := range text {

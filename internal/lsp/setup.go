@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"renderlint/internal/paths"
+
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -44,22 +46,22 @@ func newSetup(ctx context.Context, root string, options Options) (*setup, error)
 }
 
 func configPath(root string, options Options) string {
-	return realPath(cmp.Or(options.Render.ConfigFile, filepath.Join(root, config.FileName)))
+	return paths.Real(cmp.Or(options.Render.ConfigFile, filepath.Join(root, config.FileName)))
 }
 
 // namedPaths lists the policies and keys, which are read only once.
 func (s *setup) namedPaths() []string {
-	paths, settings := slices.Clone(s.options.Lint.Policies), s.repository.Config()
+	named, settings := slices.Clone(s.options.Lint.Policies), s.repository.Config()
 	for _, path := range slices.Concat(settings.Policies, settings.SOPS.AgeKeyFiles) {
 		if path = config.Clean(path); !filepath.IsAbs(path) {
 			path = filepath.Join(s.repository.Root(), path)
 		}
 		// A link may lead out of the repository, where only a trusted configuration may send us.
-		if _, inside := below(s.repository.Root(), realPath(path)); inside || settings.Trusted {
-			paths = append(paths, realPath(path))
+		if _, inside := paths.Below(s.repository.Root(), paths.Real(path)); inside || settings.Trusted {
+			named = append(named, paths.Real(path))
 		}
 	}
-	return paths
+	return named
 }
 
 // isCurrent looks at the disk, so it also works with an editor that watches no files.
@@ -68,9 +70,9 @@ func (s *setup) isCurrent() bool {
 }
 
 // stamp changes when a file at or below the paths does.
-func stamp(paths ...string) string {
+func stamp(named ...string) string {
 	hash := sha256.New()
-	for _, path := range paths {
+	for _, path := range named {
 		_ = filepath.WalkDir(path, func(name string, _ fs.DirEntry, _ error) error { // what cannot be read counts as absent
 			if info, err := os.Stat(name); err == nil && !info.IsDir() {
 				_, _ = fmt.Fprintln(hash, name, info.Size(), info.ModTime().UnixNano())
@@ -101,7 +103,7 @@ func (s *setup) page(id string) *codeDescription {
 	// The digest keeps apart the pages of other versions, and of other repositories' policies.
 	text := []byte(ruledoc.Page(rules[i]))
 	digest := sha256.Sum256(text)
-	dir := filepath.Join(realPath(s.options.Render.CacheDir), "rules", fmt.Sprintf("%x", digest[:6]))
+	dir := filepath.Join(paths.Real(s.options.Render.CacheDir), "rules", fmt.Sprintf("%x", digest[:6]))
 	path := filepath.Join(dir, strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(id)+".md")
 	if os.MkdirAll(dir, 0o700) == nil && atomicfile.Write(path, text, 0o600) == nil {
 		s.pages[id] = &codeDescription{uriOf(path)}

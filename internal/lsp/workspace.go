@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"renderlint/internal/paths"
+
 	"context"
 	"errors"
 	"fmt"
@@ -51,7 +53,7 @@ func (w *workspace) mayRead(path string) bool {
 	if w.view == nil || w.view.ctx.Err() != nil || len(w.view.diagnostics[path]) > 0 {
 		return true
 	}
-	file, _ := below(w.root, path)
+	file, _ := paths.Below(w.root, path)
 	_, read := slices.BinarySearch(w.view.deployed, file)
 	return read || slices.Contains([]string{".yaml", ".yml", ".json", ".tpl"}, filepath.Ext(path))
 }
@@ -131,7 +133,7 @@ func (w *workspace) begin() *view {
 	w.outdate()
 	v.ctx, w.outdate = context.WithCancel(w.ctx)
 	for path, open := range w.server.documents {
-		if file, inside := below(w.root, path); inside {
+		if file, inside := paths.Below(w.root, path); inside {
 			if v.documents[path] = *open; open.unsaved {
 				v.state.Unsaved[file] = []byte(open.text)
 			}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
@@ -41,6 +42,14 @@ func UTF8(text []byte) []byte {
 		}
 	}
 	return bytes.TrimPrefix(text, []byte("\ufeff"))
+}
+
+// WithLineFeeds turns the line ends of a text that has only carriage returns, which YAML also takes, into line feeds.
+func WithLineFeeds(text string) string {
+	if strings.Contains(text, "\n") {
+		return text
+	}
+	return strings.ReplaceAll(text, "\r", "\n")
 }
 
 // Documents parses a YAML stream and leaves out empty documents. On an error

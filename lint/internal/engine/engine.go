@@ -6,15 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
-	"github.com/open-policy-agent/opa/v1/storage"
-	"github.com/open-policy-agent/opa/v1/storage/inmem"
 
+	"renderlint/internal/collector"
 	"renderlint/internal/data"
 	"renderlint/internal/parallel"
 	"renderlint/internal/recent"
@@ -73,66 +71,22 @@ type batch struct {
 	query rego.PreparedEvalQuery
 }
 
-func (p *Policies) store(settings data.Map) storage.Store {
-	root := plain(valueOf(data.With(p.data, settings, "renderlint", "config")).Value).(data.Map)
-	return inmem.NewFromObjectWithOpts(root, inmem.OptReturnASTValuesOnRead(true))
-}
+// maxPolicyMemory is how much the heap may grow, beyond what garbage explains, while one of the user's policies runs.
+const maxPolicyMemory = 768 << 20
 
-// needlessStages only reject bad modules, as the tests have them do for the built-in
-// ones, or rewrite what those never use: print, with and rego.metadata.
-var needlessStages = []ast.StageID{
-	ast.StageCheckUnusedImports, ast.StageCheckKeywordOverrides, ast.StageCheckDuplicateImports, ast.StageCheckVoidCalls,
-	ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs, ast.StageCheckSafetyRuleHeads, ast.StageSetGraph, ast.StageCheckRecursion,
-	ast.StageCheckTypes, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageBuildRequiredCapabilities,
-	ast.StageRewritePrintCalls, ast.StageRewriteWithValues, ast.StageRewriteTestRulesForTracing,
-	ast.StageParseMetadataBlocks, ast.StageSetAnnotationSet, ast.StageRewriteRegoMetadataCalls,
-}
+var errLimit = errors.New("was stopped")
 
-// Compile prepares the rules that enabled accepts. settings become data.renderlint.config.
-func (p *Policies) Compile(ctx context.Context, enabled func(Rule) bool, settings data.Map, timeLimit time.Duration) (*Engine, error) {
-	compiler := ast.NewCompiler().WithCapabilities(capabilities(false))
-	if !p.hasUserModules {
-		compiler.WithSkipStages(needlessStages...)
+// limited returns a context that ends when one of the user's policies takes too much time or memory.
+func (e *Engine) limited(ctx context.Context) (limited context.Context, release func()) {
+	ctx, stopTimer := context.WithTimeoutCause(ctx, e.timeLimit, fmt.Errorf("ran for more than %v and %w", e.timeLimit, errLimit))
+	ctx, cancel := context.WithCancelCause(ctx)
+	stopWatching := collector.Watch(collector.Heap()*3/2+maxPolicyMemory, func() {
+		cancel(fmt.Errorf("needed more than %d MiB and %w", maxPolicyMemory>>20, errLimit))
+	})
+	return ctx, func() {
+		stopWatching()
+		stopTimer()
 	}
-	if compiler.Compile(p.modules); compiler.Failed() {
-		return nil, describeErrors(compiler.Errors)
-	}
-	// The user's rules get a query each, so that a slow one can be named. The
-	// built-in ones get two, which share no costly helper and can run side by side.
-	groups := map[string][]Rule{}
-	for _, rule := range p.Rules {
-		name := rule.ID
-		if rule.Builtin {
-			name = fmt.Sprint(rule.readsTemplates)
-		}
-		if enabled(rule) {
-			groups[name] = append(groups[name], rule)
-		}
-	}
-	e, store := &Engine{timeLimit: timeLimit}, p.store(settings)
-	for _, name := range data.Keys(groups) {
-		rules := groups[name]
-		text, target := findingsQuery(rules), &e.batches
-		if rules[0].checks != nil {
-			text, target = conftestQuery(rules[0]), &e.conftests
-		}
-		query, err := rego.New(rego.Compiler(compiler), rego.Store(store), rego.Query(text), rego.GenerateJSON(keepValue)).PrepareForEval(ctx)
-		if err != nil {
-			return nil, fmt.Errorf("prepare the policy %s: %w", rules[0].ID, err)
-		}
-		*target = append(*target, batch{rules, query})
-	}
-	return e, nil
-}
-
-func keepValue(term *ast.Term, _ *rego.EvalContext) (any, error) { return plain(term.Value), nil }
-
-func findingsQuery(rules []Rule) string {
-	sets := make([]string, len(rules))
-	for i, rule := range rules {
-		sets[i] = rule.path.String() + ".findings"
-	}
-	return "[" + strings.Join(sets, ", ") + "]"
 }
 
 // run evaluates a batch's query, and returns its value.
@@ -143,8 +97,8 @@ func (e *Engine) run(ctx context.Context, b batch, input ast.Value) (any, error)
 		name = "the policy " + b.rules[0].ID
 	}
 	switch {
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return nil, fmt.Errorf("%s ran for more than %v and was stopped", name, e.timeLimit)
+	case errors.Is(context.Cause(ctx), errLimit):
+		return nil, fmt.Errorf("%s %w", name, context.Cause(ctx))
 	case err != nil:
 		return nil, fmt.Errorf("evaluate %s: %w", name, err)
 	case len(results) == 0:
@@ -183,9 +137,9 @@ func (e *Engine) evaluate(ctx context.Context, cluster *facts.Cluster, given *in
 	for _, result := range parallel.Map(slices.Concat(e.batches, e.conftests), func(b batch) (result outcome) {
 		ctx := ctx
 		if !b.rules[0].Builtin {
-			var cancel context.CancelFunc
-			ctx, cancel = context.WithTimeout(ctx, e.timeLimit)
-			defer cancel()
+			var release func()
+			ctx, release = e.limited(ctx)
+			defer release()
 		}
 		if b.rules[0].checks != nil {
 			result.findings, result.err = e.evaluateConftest(ctx, b, cluster)

@@ -65,7 +65,7 @@ func (f *Finder) file(name string) *file {
 
 // Lines splits a file as an editor shows it.
 func Lines(text []byte) []string {
-	return strings.Split(strings.ReplaceAll(string(yamlnode.UTF8(text)), "\r\n", "\n"), "\n")
+	return strings.Split(strings.ReplaceAll(yamlnode.WithLineFeeds(string(yamlnode.UTF8(text))), "\r\n", "\n"), "\n")
 }
 
 // Find returns the place of a reference.

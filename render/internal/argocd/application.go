@@ -158,18 +158,12 @@ func (a *application) withOverrides(spec data.Map, files tree.FS, dir string) da
 		if err != nil {
 			continue
 		}
-		a.noteRead(files, path.Join(dir, name))
+		a.out.NoteRead(files.Origin(path.Join(dir, name)))
 		if documents, _ := yamlnode.Mappings(text); len(documents) > 0 {
 			spec = data.MergePatch(spec, data.Without(documents[0], "repoURL", "path", "chart", "targetRevision"))
 		}
 	}
 	return spec
-}
-
-func (a *application) noteRead(files tree.FS, name string) {
-	if origin := files.Origin(name); !tree.IsExternal(origin) {
-		a.out.Reads = append(a.out.Reads, origin)
-	}
 }
 
 func (a *application) renderFolder(from source, repo checkout, dir string) {

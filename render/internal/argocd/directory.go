@@ -31,7 +31,7 @@ func (a *application) renderDirectory(from source, files tree.FS, dir string) {
 			return data.Bool(options, "recurse")
 		case matchesAcrossFolders(exclude, inside) || (include != "" && !matchesAcrossFolders(include, inside)):
 		case path.Ext(name) == ".jsonnet":
-			a.noteRead(files, name)
+			a.out.NoteRead(files.Origin(name))
 			a.out.Skip(facts.SkipPlugin, facts.Ref{File: files.Origin(name), Line: 1}, "Jsonnet is not rendered")
 			a.out.Lack(facts.GapObjects)
 		case tree.IsYAML(name) || path.Ext(name) == ".json":
@@ -43,7 +43,7 @@ func (a *application) renderDirectory(from source, files tree.FS, dir string) {
 
 func (a *application) addFile(files tree.FS, name string) {
 	origin := files.Origin(name)
-	a.noteRead(files, name)
+	a.out.NoteRead(files.Origin(name))
 	text, err := files.Read(name)
 	if err != nil {
 		a.out.Fail(facts.CauseLimit, facts.Ref{File: origin, Line: 1}, "the file cannot be read: %v", err)

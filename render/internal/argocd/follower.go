@@ -31,20 +31,17 @@ func IsDeclaration(manifest data.Map) bool {
 	return kube.Is(manifest, kube.GroupArgo, "Application") || kube.Is(manifest, kube.GroupArgo, "ApplicationSet")
 }
 
-// maxUnits ends a chain of Applications that each make a new one.
-const maxUnits = 100_000
-
 // Follow renders the declarations that were added since the last call, and reports whether there was one.
 func (f *Follower) Follow() bool {
 	var batch []*facts.Object
-	for ; f.cursor < len(f.world.Objects) && len(f.world.Units) < maxUnits; f.cursor++ {
+	for ; f.cursor < len(f.world.Objects); f.cursor++ {
 		object := f.world.Objects[f.cursor]
 		if object.Group != kube.GroupArgo {
 			continue
 		}
 		// Without the namespace: an Application that applies itself often gets its own only then.
 		key := world.Key{Kind: object.Kind, Name: object.Name, Destination: destinationOf(object.Manifest)}
-		if IsDeclaration(object.Manifest) && !f.seen[key] {
+		if IsDeclaration(object.Manifest) && !f.seen[key] && f.world.Admits(object) {
 			f.seen[key], batch = true, append(batch, object)
 		}
 	}

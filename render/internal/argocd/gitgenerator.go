@@ -82,9 +82,7 @@ func matchingNames(files tree.FS, entries []any, kind tree.Kind) []string {
 
 func (s *applicationSet) readParameterFile(files tree.FS, name string) (contents []data.Map) {
 	origin := files.Origin(name)
-	if !tree.IsExternal(origin) {
-		s.out.Reads = append(s.out.Reads, origin)
-	}
+	s.out.NoteRead(origin)
 	text, _ := files.Read(name)
 	if failure := output.Unparsable(origin, text); failure != nil {
 		s.out.Failures = append(s.out.Failures, *failure)

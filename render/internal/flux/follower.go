@@ -65,7 +65,7 @@ func (f *Follower) notice() {
 			unit := f.world.Unit(object.Unit)
 			unit.Skips = append(unit.Skips, facts.Skip{Kind: facts.SkipUnsupported, At: object.At(),
 				Reason: "ResourceSet " + object.Name + " is not expanded, so the objects that it generates are not checked"})
-		case !isRelease && !IsKustomization(object.Manifest), f.seen[f.keyOf(object)], !isApplied(object):
+		case !isRelease && !IsKustomization(object.Manifest), f.seen[f.keyOf(object)], !isApplied(object), !f.world.Admits(object):
 		case isRelease:
 			f.seen[f.keyOf(object)], f.releases = true, append(f.releases, object)
 		default:
@@ -78,12 +78,9 @@ func isApplied(object *facts.Object) bool {
 	return !kube.Marked(object.Manifest, "kustomize.toolkit.fluxcd.io/ssa", "Ignore")
 }
 
-// maxUnits ends a chain of declarations that each make a new one.
-const maxUnits = 100_000
-
 // FollowKustomizations renders Kustomizations until none is left, and reports whether there was one.
 func (f *Follower) FollowKustomizations() (progress bool) {
-	for f.notice(); len(f.pending) > 0 && len(f.world.Units) < maxUnits; f.notice() {
+	for f.notice(); len(f.pending) > 0; f.notice() {
 		// Those whose sources are not there yet wait, since another may produce them.
 		batch := slices.DeleteFunc(slices.Clone(f.pending), f.waits)
 		if len(batch) == 0 {

@@ -22,6 +22,9 @@ func hasExpression(text string) bool {
 	return strings.Contains(text, "${") || strings.Contains(text, "$$")
 }
 
+// maxInserted bounds what the variables of one Kustomization add.
+const maxInserted = 32 << 20
+
 // substitute runs post-build substitution on the items.
 func (v *variables) substitute(out *output.Output) {
 	for i := range out.Items {
@@ -29,6 +32,12 @@ func (v *variables) substitute(out *output.Output) {
 		if v.Runs && data.AnyString(item.Manifest, hasExpression) &&
 			!kube.Marked(item.Manifest, "kustomize.toolkit.fluxcd.io/substitute", "disabled") {
 			v.substituteItem(item)
+		}
+		if v.inserted > maxInserted {
+			out.Fail(facts.CauseLimit, output.Spec("postBuild"), "substitution adds more than %d MiB", maxInserted>>20)
+			out.Lack(facts.GapObjects)
+			out.Items = nil
+			return
 		}
 	}
 }
@@ -92,6 +101,9 @@ func (v *variables) substituteString(text string, hidden bool) (result any, fact
 		}
 		return facts.Unknown(name), true
 	}
+	if v.inserted += v.growthOf(text, expressions); v.inserted > maxInserted {
+		return text, fact
+	}
 	expected, err := envsubst.Eval(text, lookUp)
 	if err != nil {
 		return text, fact
@@ -117,6 +129,25 @@ func (v *variables) substituteString(text string, hidden bool) (result any, fact
 		fact.Expected, fact.Result = expected, data.Text(result)
 	}
 	return result, fact
+}
+
+// growthOf gives an upper bound for what substitution adds to a text, before any of it is made.
+func (v *variables) growthOf(text string, expressions func() []fluxvars.Expression) (growth int) {
+	if small := strings.Count(text, "${") * v.longest; small < 1<<10 && !strings.Contains(text, "//") {
+		return small
+	}
+	// ${A//a/b} can put all that is nested in it in the place of each character.
+	nested := 0
+	for _, expression := range slices.Backward(expressions()) {
+		size := len(v.values[expression.Name])
+		if expression.Operator == "//" {
+			size = min((size+1)*(len(expression.Text)+nested), maxInserted+1)
+		}
+		if nested = min(nested+size, maxInserted+1); !expression.Nested {
+			growth, nested = growth+nested, 0
+		}
+	}
+	return growth
 }
 
 var (

@@ -17,6 +17,8 @@ type variables struct {
 	values map[string]string
 	// secret marks those that come from a Secret, whose values are never shown.
 	secret map[string]bool
+	// longest is the length of the longest value, and inserted bounds what substitution has added so far.
+	longest, inserted int
 }
 
 // strictSince is the Flux release from which an undefined variable is an error.
@@ -29,6 +31,7 @@ func (f *Follower) variablesOf(unit *world.Unit, out *output.Output) *variables 
 	v.Strict = err != nil || !version.LessThan(strictSince)
 	define := func(name, value string, at facts.Ref, secret bool) {
 		v.values[name], v.Defined[name], v.secret[name] = strings.ReplaceAll(value, "\n", ""), at, secret
+		v.longest = max(v.longest, len(value))
 	}
 	for name, value := range f.Config.External.Variables {
 		text := facts.Unknown(name)

@@ -125,13 +125,8 @@ func readFile(env *world.Env, name string, decrypt bool, at facts.Ref, out *outp
 		return text, true
 	}
 	out.Encrypted = append(out.Encrypted, facts.Encrypted{File: name, Via: "sops", At: at, Decrypted: true, Format: string(format), ReadAs: string(format)})
-	opened, err := env.Opener.File(text, format, format)
-	if err != nil {
-		out.Fail(facts.CauseSyntax, facts.Ref{File: name, Line: 1}, "cannot decrypt the file: %v", err)
-		out.Lack(facts.GapObjects)
-	}
-	out.SkipLocked(name, opened.Locked)
-	return opened.Text, err == nil
+	text = out.Decrypt(env.Opener, name, text, facts.GapObjects)
+	return text, text != nil
 }
 
 // addManifests adds a file's objects. printedBy is the generator that prints it, if any.

@@ -2,9 +2,7 @@ package helm
 
 import (
 	"fmt"
-	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -122,55 +120,4 @@ func (c *Chart) addStub(declared *chart.Dependency, skip facts.Skip) {
 		wire: &helmworker.Chart{Stub: true, AnyVersion: true, Files: []helmworker.File{{Name: ChartFile, Data: text}}}}
 	stub.computeDigest()
 	c.adopt(stub, false)
-}
-
-var (
-	schemaReference = regexp.MustCompile(`"\$ref"\s*:\s*"([^"#]+)`)
-	schemaID        = regexp.MustCompile(`"\$id"\s*:\s*"(https?://[^"#]+)`)
-)
-
-const maxSchemaDocuments = 200
-
-// resolveSchemas gathers the documents that values.schema.json refers to.
-func (r *Renderer) resolveSchemas(c *Chart) {
-	const schemaFile = "values.schema.json"
-	c.wire.Schemas = map[string][]byte{}
-	var follow func(base string, text []byte)
-	follow = func(base string, text []byte) {
-		if id := schemaID.FindSubmatch(text); id != nil {
-			base = string(id[1])
-		}
-		from, err := url.Parse(base)
-		for _, match := range schemaReference.FindAllSubmatch(text, -1) {
-			if err != nil {
-				return
-			}
-			target, err := from.Parse(string(match[1]))
-			if err != nil || target.String() == base || c.wire.Schemas[target.String()] != nil ||
-				len(c.wire.Schemas) > maxSchemaDocuments {
-				continue
-			}
-			if document := r.schemaDocument(c, target); document != nil {
-				c.wire.Schemas[target.String()] = document
-				follow(target.String(), document)
-			} else if !c.wire.SkipSchema {
-				c.wire.SkipSchema = true
-				c.Notes.Skip(facts.SkipRemote, facts.Ref{File: c.origins[schemaFile], Text: string(match[1])},
-					"the values were not checked against the schema, which refers to %s; run `renderlint fetch`", target.Redacted())
-			}
-		}
-	}
-	follow(helmworker.SchemaURL, c.text(schemaFile))
-}
-
-func (r *Renderer) schemaDocument(c *Chart, target *url.URL) []byte {
-	if target.Scheme != "http" && target.Scheme != "https" {
-		return c.text(tree.Rooted(target.Path))
-	}
-	files := r.Sources.Get(remote.Request{Kind: remote.File, URL: target.String()})
-	if files == nil {
-		return nil
-	}
-	text, _ := files.Read(remote.FileName)
-	return text
 }

@@ -87,7 +87,7 @@ func (d *description) readDeclarations(c *Chart) {
 		}
 	}
 	var schema any
-	if json.Unmarshal(c.text("values.schema.json"), &schema) == nil {
+	if json.Unmarshal(c.text(schemaFile), &schema) == nil {
 		d.readSchema(nil, schema)
 	}
 }

@@ -82,14 +82,8 @@ func (r *Renderer) loadArchive(files tree.FS, name string, above []string) *Char
 	} else {
 		loaded = r.load(unpacked, ".", above)
 	}
-	loaded.noteRead(origin)
+	loaded.Notes.NoteRead(origin)
 	return loaded
-}
-
-func (c *Chart) noteRead(origin string) {
-	if !tree.IsExternal(origin) {
-		c.Notes.Reads = append(c.Notes.Reads, origin)
-	}
 }
 
 // entryInfo gives .helmignore rules the one thing that they ask about a file.
@@ -122,7 +116,7 @@ func (c *Chart) readFiles(files tree.FS, dir string) (vendored []string) {
 		}
 		if entry.Kind == tree.File {
 			c.origins[inChart] = files.Origin(name)
-			c.noteRead(c.origins[inChart])
+			c.Notes.NoteRead(c.origins[inChart])
 			text, err := files.Read(name)
 			if err != nil {
 				c.Notes.Fail(facts.CauseLimit, facts.Ref{File: c.File, Line: 1}, "%s cannot be read: %v", inChart, err)

@@ -80,9 +80,7 @@ func (v *Values) Read(file ValuesFile) []byte {
 		}
 		return nil
 	}
-	if !tree.IsExternal(origin) {
-		v.Notes.Reads = append(v.Notes.Reads, origin)
-	}
+	v.Notes.NoteRead(origin)
 	format := sops.Detect(text)
 	if format == "" {
 		return text
@@ -94,13 +92,7 @@ func (v *Values) Read(file ValuesFile) []byte {
 		v.Notes.Lack(facts.GapValues)
 		return nil
 	}
-	opened, err := file.Opener.File(text, format, format)
-	if err != nil {
-		v.Notes.Fail(facts.CauseSyntax, facts.Ref{File: origin, Line: 1}, "cannot decrypt the file: %v", err)
-		v.Notes.Lack(facts.GapValues)
-	}
-	v.Notes.SkipLocked(origin, opened.Locked)
-	return opened.Text
+	return v.Notes.Decrypt(file.Opener, origin, text, facts.GapValues)
 }
 
 // AddFile reads a values file and lays it over those so far.

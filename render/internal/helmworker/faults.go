@@ -96,6 +96,17 @@ func objectsIn(template, text string, broken func(document string, err error)) [
 	return objects
 }
 
+// lineOfFault looks for the place itself if the parser names none, as for a map that stands where a key should.
+func lineOfFault(document string, err error) int {
+	if line := yamlnode.ErrorLine(err.Error()); line > 0 {
+		return line
+	}
+	if failure := output.Malformed("", []byte(document)); failure != nil {
+		return failure.At.Line
+	}
+	return 0
+}
+
 func (r *release) parseOutput(rendered map[string]string, result *Result) {
 	for _, template := range data.Keys(rendered) {
 		text := rendered[template]
@@ -108,7 +119,7 @@ func (r *release) parseOutput(rendered map[string]string, result *Result) {
 			line := strings.Count(text[:max(strings.Index(text, document), 0)], "\n") + 1
 			if err != nil {
 				fault.Message = "the output is not a YAML object: " + output.YAMLProblem(err.Error())
-				line += max(yamlnode.ErrorLine(err.Error())-1, 0)
+				line += max(lineOfFault(document, err)-1, 0)
 			}
 			if _, lines := r.trace(template); len(lines) > 0 {
 				line = lines[min(line, len(lines))-1]

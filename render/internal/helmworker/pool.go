@@ -2,6 +2,7 @@ package helmworker
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/gob"
 	"errors"
 	"fmt"
@@ -36,6 +37,8 @@ type Pool struct {
 	turns     chan struct{}
 	mutex     sync.Mutex
 	idle      []*worker
+	// endless has the error of each request that ran out of time, so that an editor waits for it only once.
+	endless sync.Map
 }
 
 type worker struct {
@@ -54,7 +57,14 @@ func NewPool(timeLimit time.Duration) *Pool {
 // Run renders one task. digest identifies the chart's content.
 func (p *Pool) Run(ctx context.Context, digest string, chart *Chart, task Task) (Result, error) {
 	message := request{Digest: digest, Task: encodeTask(task)}
+	key := [2]any{digest, sha256.Sum256(message.Task)}
+	if earlier, isEndless := p.endless.Load(key); isEndless {
+		return Result{}, earlier.(error)
+	}
 	answer, err := p.exchange(ctx, message, chart)
+	if errors.Is(err, ErrTime) {
+		p.endless.Store(key, err)
+	}
 	var result Result
 	if err == nil {
 		err = data.FromJSON(answer, &result)

@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
-	"runtime/metrics"
-	"time"
 
+	"renderlint/internal/collector"
 	"renderlint/render/facts"
 )
 
@@ -34,13 +33,14 @@ func init() {
 
 func serve() {
 	debug.SetMaxStack(maxStack)
+	replaceDeepCopy()
 	debug.SetMemoryLimit(maxMemory / 2)
 	requests := make(chan request)
 	go receive(requests)
 	answers := gob.NewEncoder(os.Stdout)
 	charts := map[string]*loadedChart{}
 	for message := range requests {
-		stopWatching := watchMemory()
+		stopWatching := collector.Watch(maxMemory, func() { os.Exit(1) })
 		if message.Chart != nil {
 			charts[message.Digest] = load(message.Chart)
 		}
@@ -61,26 +61,6 @@ func receive(requests chan<- request) {
 		}
 		requests <- message
 	}
-}
-
-func watchMemory() (stop func()) {
-	done := make(chan struct{})
-	go func() {
-		ticker := time.NewTicker(20 * time.Millisecond)
-		defer ticker.Stop()
-		heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-		for {
-			select {
-			case <-done:
-				return
-			case <-ticker.C:
-				if metrics.Read(heap); heap[0].Value.Uint64() > maxMemory {
-					os.Exit(1)
-				}
-			}
-		}
-	}()
-	return func() { close(done) }
 }
 
 func perform(chart *loadedChart, encoded []byte) (result Result) {

@@ -100,7 +100,7 @@ func (p *plan) run() (err error) {
 			err = fmt.Errorf("Kustomize panicked: %v", cause) //nolint:staticcheck // It is a name.
 		}
 	}()
-	if p.layers[p.top] == nil {
+	if p.layers[p.top] == nil || p.overLimit {
 		p.out.Lack(facts.GapObjects, facts.GapChanges)
 		return nil
 	}

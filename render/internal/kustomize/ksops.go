@@ -56,13 +56,7 @@ func (p *plan) openForKSOPS(l *layer, entry string, at facts.Ref) (origin string
 		return origin, text
 	}
 	use.Decrypted = true
-	opened, err := p.builder.Opener.File(text, sops.Format(use.Format), sops.Format(use.Format))
-	if err != nil {
-		p.out.Fail(facts.CauseSyntax, facts.Ref{File: origin, Line: 1}, "cannot decrypt the file: %v", err)
-		p.out.Lack(facts.GapObjects)
-	}
-	p.out.SkipLocked(origin, opened.Locked)
-	return origin, opened.Text
+	return origin, p.out.Decrypt(p.builder.Opener, origin, text, facts.GapObjects)
 }
 
 func (p *plan) secretFrom(l *layer, entry data.Map, at facts.Ref) output.Item {

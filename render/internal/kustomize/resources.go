@@ -53,7 +53,7 @@ func (p *plan) planResource(l *layer, entry string, at facts.Ref, above inherite
 
 func (p *plan) planResourceFile(l *layer, file place, at facts.Ref) bool {
 	text, ok := p.readYAML(file, at)
-	if !ok {
+	if p.weight.bytes += len(text); !ok || !p.withinLimit(at) {
 		return false
 	}
 	// Kustomize drops such objects last of all, and with them the marks of patches.

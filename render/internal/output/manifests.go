@@ -22,7 +22,7 @@ var (
 // Messages of parsers are trimmed, since they can quote secret values.
 func Malformed(file string, text []byte) *facts.Failure {
 	documents, err := yamlnode.Documents(text)
-	lines := strings.Split(string(yamlnode.UTF8(text)), "\n")
+	lines := strings.Split(yamlnode.WithLineFeeds(string(yamlnode.UTF8(text))), "\n")
 	failure := &facts.Failure{Cause: facts.CauseSyntax, At: facts.Ref{File: file}}
 	if err != nil {
 		if errors.Is(err, yamlnode.ErrLimit) {
@@ -117,7 +117,7 @@ func (o *Output) AddManifests(file string, text []byte) {
 
 // LooksLikeManifest reports whether text, which may be broken, is meant as a Kubernetes object.
 func LooksLikeManifest(text []byte) bool {
-	plain := "\n" + string(yamlnode.UTF8(text))
+	plain := "\n" + yamlnode.WithLineFeeds(string(yamlnode.UTF8(text)))
 	for _, key := range []string{"apiVersion", "kind", "metadata"} {
 		if !strings.Contains(plain, "\n"+key+":") && !strings.Contains(plain, `"`+key+`"`) {
 			return false

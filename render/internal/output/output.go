@@ -8,6 +8,8 @@ import (
 
 	"renderlint/internal/data"
 	"renderlint/render/facts"
+	"renderlint/render/internal/sops"
+	"renderlint/render/internal/tree"
 )
 
 // Declaration stands for the object that declares the unit, in a Ref made before the unit is known.
@@ -78,6 +80,25 @@ func (o *Output) SkipLocked(file string, locked error) {
 	if locked != nil {
 		o.Skip(facts.SkipKey, facts.Ref{File: file, Line: 1}, "not decrypted: %v", locked)
 	}
+}
+
+// NoteRead records that a file was read, if it lies in the repository.
+func (o *Output) NoteRead(origin string) {
+	if !tree.IsExternal(origin) {
+		o.Reads = append(o.Reads, origin)
+	}
+}
+
+// Decrypt returns the text of a SOPS file, or nil with a failure and the gap if it is damaged.
+func (o *Output) Decrypt(opener *sops.Opener, origin string, text []byte, gap string) []byte {
+	format := sops.Detect(text)
+	opened, err := opener.File(text, format, format)
+	if err != nil {
+		o.Fail(facts.CauseSyntax, facts.Ref{File: origin, Line: 1}, "cannot decrypt the file: %v", err)
+		o.Lack(gap)
+	}
+	o.SkipLocked(origin, opened.Locked)
+	return opened.Text
 }
 
 // Lack records gaps.

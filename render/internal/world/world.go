@@ -21,6 +21,9 @@ type World struct {
 
 	units map[string]*Unit
 	index
+	// declarations counts the calls of Admits, and refused is set once it has said no.
+	declarations int
+	refused      bool
 }
 
 // Unit is a unit with the facts of its render.

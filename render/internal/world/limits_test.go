@@ -1,0 +1,24 @@
+package world
+
+import (
+	"strings"
+	"testing"
+
+	"renderlint/internal/data"
+	"renderlint/render/facts"
+	"renderlint/render/internal/output"
+)
+
+func TestAFloodOfDeclarationsIsOneFailure(t *testing.T) {
+	w, root := New("prod", nil), &Unit{Unit: &facts.Unit{}}
+	w.Add(root, &output.Output{Items: []output.Item{{Manifest: data.Map{"kind": "Application"}}}}, "")
+	admitted := 0
+	for range maxDeclarations + 10 {
+		if w.Admits(w.Objects[0]) {
+			admitted++
+		}
+	}
+	if admitted != maxDeclarations || len(root.Failures) != 1 || !strings.Contains(root.Failures[0].Message, "more than 25000") {
+		t.Errorf("admitted %d, with the failures %v", admitted, root.Failures)
+	}
+}
