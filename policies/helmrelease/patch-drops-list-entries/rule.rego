@@ -107,6 +107,15 @@ superseded(id, list, entry, _) if {
 	not exists(input.objects[id], list, entry)
 }
 
+# The release gets the same text from another ConfigMap.
+superseded(id, "valuesFrom", entry, _) if {
+	some holder in kube.objects("", "ConfigMap")
+	[holder.kind, holder.namespace] == [entry.kind, input.objects[id].namespace]
+	named(holder, entry.name)
+	some kept in flux.release_of[id].values_from
+	holder.manifest.data[object.get(entry, "valuesKey", "values.yaml")] == input.objects[kept.source].manifest.data[kept.key]
+}
+
 superseded(id, "dependsOn", entry, after) if {
 	present := {other.name | some other in kube.objects(input.objects[id].group, input.objects[id].kind)}
 	not entry.name in present

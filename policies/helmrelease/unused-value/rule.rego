@@ -5,7 +5,8 @@
 #   `values.yaml` or schema, and no template mentions it or takes a parent whole. A subchart's values go under its alias.
 #
 #   Without the chart, only a dotted key such as `image.tag:` is reported. Charts that take `.Values` whole are not judged.
-#   Nor is a key that the file's own schema declares, named in a `yaml-language-server` comment or a pre-commit hook.
+#   Nor is a key that is in a schema which a `yaml-language-server` comment or a pre-commit hook binds to the file, or to
+#   another values file of its folder.
 # custom:
 #   severity: warning
 #   fix: >-

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"renderlint/internal/data"
+	"renderlint/internal/parallel"
 	"renderlint/internal/yamlnode"
 	"renderlint/render/facts"
 	"renderlint/render/internal/helm"
@@ -21,21 +22,30 @@ type schemaHook struct {
 	schema string
 }
 
-// BindSchemas gives each values file the schema that an editor comment or a pre-commit hook checks it against.
+// BindSchemas gives each values file the schema that an editor comment or a pre-commit
+// hook checks it against, or else that of another values file in its folder.
 func BindSchemas(files tree.FS, clusters []*facts.Cluster) {
-	hooks, shapes := schemaHooks(files), map[string]any{}
+	var layers []*facts.Layer
 	for _, cluster := range clusters {
 		for _, release := range cluster.Releases {
 			for i, layer := range release.Layers {
-				if layer.At.File == "" || len(layer.At.Path) > 0 {
-					continue
+				if layer.At.File != "" && len(layer.At.Path) == 0 {
+					layers = append(layers, &release.Layers[i])
 				}
-				name := schemaOf(files, layer.At.File, hooks)
-				if _, read := shapes[name]; !read {
-					shapes[name] = readShape(files, name)
-				}
-				release.Layers[i].Schema = shapes[name]
 			}
+		}
+	}
+	hooks, byFolder := schemaHooks(files), map[string]any{}
+	var shapes parallel.Once[string, any]
+	for _, layer := range layers {
+		name := schemaOf(files, layer.At.File, hooks)
+		if layer.Schema = shapes.Get(name, func() any { return readShape(files, name) }); layer.Schema != nil {
+			byFolder[path.Dir(layer.At.File)] = layer.Schema
+		}
+	}
+	for _, layer := range layers {
+		if layer.Schema == nil {
+			layer.Schema = byFolder[path.Dir(layer.At.File)]
 		}
 	}
 }
