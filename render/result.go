@@ -1,19 +1,14 @@
 package render
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"renderlint/internal/data"
 	"renderlint/render/facts"
 	"renderlint/render/internal/assemble"
 	"renderlint/render/internal/deploy"
 	"renderlint/render/internal/discover"
-	"renderlint/render/internal/kube"
 	"renderlint/render/internal/kustomize"
 	"renderlint/render/internal/remote"
 	"renderlint/render/internal/tree"
@@ -78,31 +73,3 @@ func (r *Result) Unit(id string) *facts.Unit { return r.units[id] }
 
 // ReadFile returns a file as it was rendered, by its path from the root. An encrypted file stays encrypted.
 func (r *Result) ReadFile(name string) ([]byte, error) { return r.files.Read(name) }
-
-// minScrubbed keeps short values, such as "true", from being taken out of other text.
-const minScrubbed = 6
-
-// plainWord matches defaults such as "password", which would garble messages and hide nothing.
-var plainWord = regexp.MustCompile(`^[a-z]{1,9}$`)
-
-// Scrub stars out the values of unencrypted Secrets in a text that quotes the repository.
-func (r *Result) Scrub(text string) string {
-	for _, value := range r.secretValues() {
-		text = strings.ReplaceAll(text, value, strings.Repeat("*", utf8.RuneCountInString(value)))
-	}
-	return text
-}
-
-func (r *Result) findSecretValues() (values []string) {
-	for _, manifest := range r.unmasked {
-		for key, value := range kube.Data(manifest) {
-			for _, form := range append(strings.Split(value, "\n"), data.Text(manifest, kube.DataPath(manifest, key)...)) {
-				if form = strings.TrimSpace(form); len(form) >= minScrubbed && !plainWord.MatchString(form) && !facts.HasPlaceholder(form) && kube.Skeleton(form) != form {
-					values = append(values, form)
-				}
-			}
-		}
-	}
-	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	return slices.Compact(values)
-}

@@ -49,6 +49,8 @@ type File struct {
 type SOPSFile struct {
 	// Ciphertexts counts the encrypted values.
 	Ciphertexts int `json:"ciphertexts"`
+	// Blanks counts the empty values in the encrypted region, which SOPS leaves as they are.
+	Blanks int `json:"blanks"`
 	// Plain lists the unencrypted values in the encrypted region.
 	Plain [][]any `json:"plain"`
 	// Exposed lists the values of Secrets whose data lies wholly outside the region.

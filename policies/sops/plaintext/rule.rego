@@ -4,8 +4,9 @@
 #   A SOPS file has plain text in its encrypted region (it was edited by hand), or its `encrypted_regex` matched nothing,
 #   or a Secret that `.sops.yaml` covers was never encrypted. It needs no key.
 #
-#   Secrets whose values are all empty or variables, chart templates and files that Git ignores are fine. Under a
-#   catch-all creation rule, only a deployed key that is named like a credential is reported.
+#   Secrets whose values are all empty or variables, chart templates and files that Git ignores are fine, and so
+#   is a value marked `pragma: allowlist secret` or `gitleaks:allow`. Under a catch-all creation rule, only a deployed
+#   key that is named like a credential is reported.
 # custom:
 #   severity: error
 #   fix: >-
@@ -38,7 +39,7 @@ fault_of(file) := {
 	"message": "the file has SOPS metadata, but its rule matched no value, so all of it is plain text",
 	"help": "correct encrypted_regex and encrypt it again", "path": [],
 } if {
-	file.sops.ciphertexts == 0
+	file.sops.ciphertexts + file.sops.blanks == 0
 } else := {
 	"message": sprintf(".sops.yaml says to encrypt %s, and it is plain text", [name(path)]),
 	"help": "run sops encrypt -i on the file", "path": path,

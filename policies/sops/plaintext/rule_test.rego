@@ -39,3 +39,15 @@ test_nearer_configuration if {
 }
 
 test_no_configuration if t.silent(rule, t.plain([t.secret]))
+
+test_only_empty_values if {
+	t.silent(rule, t.plain([t.with_sops(object.union(object.remove(t.secret, ["stringData"]), {"stringData": {"key": ""}}), `encrypted_regex: "^stringData$"`)]))
+}
+
+marked(comment) := covered({"apps/db.sops.yaml": sprintf("password: \"local-only\" # %s\n", [comment])})
+
+test_marked_as_no_secret if {
+	t.reports(rule, marked("for development"), "error", "says to encrypt password")
+	t.silent(rule, marked("pragma: allowlist secret"))
+	t.silent(rule, marked("gitleaks:allow"))
+}

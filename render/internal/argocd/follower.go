@@ -55,7 +55,11 @@ func (f *Follower) Follow() bool {
 		app := application{env: f.env, unit: unit, apiVersions: apiVersions.Get(unit.Destination, func() []string {
 			return f.world.APIVersions(unit.Destination)
 		})}
-		return world.Rendered{Unit: unit, Out: app.render(), Namespace: data.Text(unit.Spec, "destination", "namespace")}
+		out := app.render()
+		if f.world.Unit(object.Unit).Guessed {
+			excuseMissing(out)
+		}
+		return world.Rendered{Unit: unit, Out: out, Namespace: data.Text(unit.Spec, "destination", "namespace")}
 	}))
 	return len(batch) > 0
 }

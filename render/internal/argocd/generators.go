@@ -163,7 +163,7 @@ func (s *applicationSet) mergeSets(settings data.Map, at facts.Ref) (sets []para
 			for _, override := range generated {
 				// What an unknown set overrides, or whether an override is for it, cannot be told.
 				if set.unknown || override.unknown {
-					sets[j].unknown = true
+					sets[j].unknown, s.unit.Guessed = true, true
 				} else if keyOf(override) == keyOf(set) {
 					sets[j].values = data.Merge(sets[j].values, override.values)
 				}

@@ -3,6 +3,7 @@ package argocd
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"renderlint/internal/data"
 	"renderlint/internal/yamlnode"
@@ -97,4 +98,15 @@ func (s *applicationSet) addApplication(template data.Map, from parameters) erro
 	}
 	s.out.Items = append(s.out.Items, output.Item{Manifest: application, Origin: facts.Origin{Ref: output.Spec("template")}})
 	return nil
+}
+
+// excuseMissing turns into skips the missing paths of an Application that was generated from default parameters.
+func excuseMissing(out *output.Output) {
+	out.Failures = slices.DeleteFunc(out.Failures, func(failure facts.Failure) bool {
+		isOwn := failure.Cause == facts.CauseMissing && failure.At.File == ""
+		if isOwn {
+			out.Skip(facts.SkipUnknown, failure.At, "%s, but the merge generator may override that for every cluster", failure.Message)
+		}
+		return isOwn
+	})
 }

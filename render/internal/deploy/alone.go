@@ -1,9 +1,7 @@
 package deploy
 
 import (
-	"bytes"
 	"path"
-	"regexp"
 	"slices"
 
 	"renderlint/render/facts"
@@ -75,6 +73,7 @@ func (p *planner) overlaySeed(dir string) seed {
 	return seed{name: dir, folder: dir, start: func(w *world.World, _ *flux.Follower) {
 		at := lineOne(p.Graph.Node(dir).File)
 		out := p.env.Kustomize.Build(p.env.Files, kustomize.Request{Dir: dir, At: at})
+		excuseTemplates(p.env.Files, dir, out)
 		if p.awaitsGenerator(dir) {
 			out.Failures = slices.DeleteFunc(out.Failures, func(failure facts.Failure) bool { return failure.Cause == facts.CauseMissing })
 		}
@@ -131,7 +130,7 @@ func (p *planner) readManifests(names []string) *output.Output {
 		case failure == nil:
 			file.AddManifests(name, text)
 		case isTemplate(name, text):
-			file.Skip(facts.SkipUnsupported, lineOne(name), "this is a template for some other tool, so it is not checked; add it to exclude")
+			file.Skip(facts.SkipUnsupported, lineOne(name), templateReason)
 		default:
 			file.Failures = []facts.Failure{*failure}
 		}
@@ -141,15 +140,4 @@ func (p *planner) readManifests(names []string) *output.Output {
 		}
 	}
 	return out
-}
-
-var (
-	otherEngine  = regexp.MustCompile(`\{%|\{\{-|\{\{ *(if|range|with|include|end)\b|\.Values\.|<%|<<`)
-	ownTemplates = regexp.MustCompile(`kind: *(\w*(External|Push|Sealed)Secret|PrometheusRule|ApplicationSet)`)
-)
-
-// isTemplate reports whether a file that does not parse is input for Jinja, Helm or the like.
-func isTemplate(name string, text []byte) bool {
-	inTemplates := path.Base(path.Dir(name)) == "templates"
-	return otherEngine.Match(text) || (bytes.Contains(text, []byte("{{")) && (inTemplates || !ownTemplates.Match(text)))
 }

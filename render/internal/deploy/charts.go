@@ -77,6 +77,8 @@ func (p *planner) chartSeeds(dir string, chart *helm.Chart) []seed {
 			unit := &facts.Unit{Kind: facts.UnitChart, Name: dir, Applier: facts.Helm, At: lineOne(chart.File), Paths: []string{dir}, Variant: variant}
 			out := p.renderChart(chart, variant)
 			excuseDefaults(out, variant == "", hasEnvironments)
+			excuseTemplates(p.env.Files, dir, out)
+			excuseHarness(p.env.Files, dir, out)
 			w.Add(&world.Unit{Unit: unit}, out, "default")
 		}}
 	})
@@ -88,52 +90,4 @@ func (p *planner) renderChart(chart *helm.Chart, variant string) *output.Output 
 		job.Values.AddFile(helm.ValuesFile{Location: tree.Location{Files: p.env.Files, Name: variant}, At: lineOne(variant), Via: "valueFiles", Opener: p.env.Opener})
 	}
 	return p.env.Helm.Render(job)
-}
-
-// excuseDefaults turns into skips the failures of a chart that only wants values
-// which nothing here gives it. With hasEnvironments, its defaults are never used alone.
-func excuseDefaults(out *output.Output, onlyDefaults, hasEnvironments bool) {
-	out.Failures = slices.DeleteFunc(out.Failures, func(failure facts.Failure) bool {
-		wantsValues := failure.Cause == facts.CauseRequired || failure.Cause == facts.CauseSchema || (onlyDefaults && lacksValue(&failure)) ||
-			(hasEnvironments && (failure.Cause == facts.CauseTemplate || failure.Cause == facts.CauseOutput))
-		if wantsValues {
-			out.Skips = append(out.Skips, skipForValues(&failure))
-			out.Lack(facts.GapValues)
-		}
-		return wantsValues
-	})
-}
-
-// excuseApplications does the same for the Applications of a chart, which hand its missing values on.
-func excuseApplications(from seed, w *world.World) {
-	for _, unit := range w.Units {
-		if unit.Parent == "" {
-			continue
-		}
-		unit.Failures = slices.DeleteFunc(unit.Failures, func(failure *facts.Failure) bool {
-			wantsValues := from.lacksCaller && !from.tentative && lacksValue(failure)
-			if wantsValues {
-				unit.Skips, unit.Gaps = append(unit.Skips, skipForValues(failure)), append(slices.Clip(unit.Gaps), facts.GapValues)
-			}
-			return wantsValues || (from.tentative && failure.Cause != facts.CauseSyntax)
-		})
-		if from.tentative {
-			unit.Doubts, unit.Gaps = nil, append(slices.Clip(unit.Gaps), facts.GapValues)
-		}
-	}
-}
-
-var (
-	absentText = regexp.MustCompile(`invalid value; expected string|expected string; got interface \{\}`)
-	absentPart = regexp.MustCompile(`[-/_]\.ya?ml does not exist`)
-)
-
-// lacksValue reports whether a function got nothing in place of a value, or a file name has nothing in place of a part.
-func lacksValue(failure *facts.Failure) bool {
-	return (absentText.MatchString(failure.Message) && strings.Contains(failure.Source, ".Values")) || absentPart.MatchString(failure.Message)
-}
-
-func skipForValues(failure *facts.Failure) facts.Skip {
-	return facts.Skip{Kind: facts.SkipUnknown, At: failure.At,
-		Reason: failure.Message + "; it needs values that nothing in the repository gives it, so it was rendered only in part"}
 }

@@ -96,6 +96,8 @@ func describe(file *facts.SOPSFile, leaves []leaf) {
 	for _, found := range leaves {
 		file.Kubernetes = file.Kubernetes || found.keyPath() == "apiVersion:"
 		switch {
+		case found.isEmpty() && found.inRegion:
+			file.Blanks++
 		case found.isEmpty():
 		case IsCiphertext(found.value):
 			file.Ciphertexts++

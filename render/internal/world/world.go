@@ -39,6 +39,8 @@ type Unit struct {
 	Charts        map[string]*facts.Chart
 	// Local is set if it renders files of this repository for a declaration.
 	Local bool
+	// Guessed is set on an ApplicationSet whose parameters may be overridden in a way that Git does not tell.
+	Guessed bool
 }
 
 // New returns an empty world. Look-ups fall back on previous, an earlier pass
