@@ -15,8 +15,8 @@ import (
 // minScrubbed keeps short values, such as "true", from being taken out of other text.
 const minScrubbed = 6
 
-// plainWord matches defaults such as "password", which would garble messages and hide nothing.
-var plainWord = regexp.MustCompile(`^[a-z]{1,9}$`)
+// plainWord matches defaults such as "password" and lines that only open a YAML block. They would garble messages and hide nothing.
+var plainWord = regexp.MustCompile(`^([a-z]{1,9}|[a-zA-Z_]+:)$`)
 
 // Scrub stars out the values of unencrypted Secrets in a text that quotes the repository.
 func (r *Result) Scrub(text string) string {

@@ -20,13 +20,14 @@ stringData: {url: "https://bot:pw@x.test"}
 apiVersion: v1
 kind: Secret
 metadata: {name: webhook}
-stringData: {url: "https://x.test/T0"}
+stringData: {url: "https://x.test/T0", config: "scheduling:\n  zone: a"}
 `})
 	for text, want := range map[string]string{
 		"it is s3cret-value":                 "it is ************",
 		"https://bot:pw@x.test":              "*********************",
 		"https://x.test/T0":                  "*****************",
 		"https://git.example.com/acme/fleet": "https://git.example.com/acme/fleet",
+		".Values.scheduling: nil pointer":    ".Values.scheduling: nil pointer",
 		"log-archive/base is missing":        "log-archive/base is missing",
 	} {
 		if got := result.Scrub(text); got != want {

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"renderlint/internal/data"
 	"renderlint/internal/parallel"
+	"renderlint/internal/yamlnode"
 	"renderlint/render/facts"
 	"renderlint/render/internal/flux"
 	"renderlint/render/internal/helm"
@@ -62,7 +64,7 @@ func (p *planner) chartSeeds(dir string, chart *helm.Chart) []seed {
 	for _, folder := range []string{dir, path.Join(dir, "ci")} {
 		for _, entry := range p.env.Files.List(folder) {
 			if name := path.Join(folder, entry.Name); entry.Kind == tree.File && variantName.MatchString(tree.Below(name, dir)) &&
-				!strings.Contains(entry.Name, "schema") && !chart.ReadsFile(entry.Name) {
+				!strings.Contains(entry.Name, "schema") && !chart.ReadsFile(entry.Name) && !p.isForAnotherChart(name, dir, chart) {
 				variants = append(variants, name)
 			}
 		}
@@ -76,12 +78,27 @@ func (p *planner) chartSeeds(dir string, chart *helm.Chart) []seed {
 		return seed{name: name, folder: dir, tentative: hasEnvironments, lacksCaller: variant == "", start: func(w *world.World, _ *flux.Follower) {
 			unit := &facts.Unit{Kind: facts.UnitChart, Name: dir, Applier: facts.Helm, At: lineOne(chart.File), Paths: []string{dir}, Variant: variant}
 			out := p.renderChart(chart, variant)
-			excuseDefaults(out, variant == "", hasEnvironments)
+			p.excuseDefaults(dir, out, variant == "", hasEnvironments)
 			excuseTemplates(p.env.Files, dir, out)
 			excuseHarness(p.env.Files, dir, out)
 			w.Add(&world.Unit{Unit: unit}, out, "default")
 		}}
 	})
+}
+
+// isForAnotherChart reports whether a NAME-values.yaml beside a chart shares none of its several keys with the
+// chart's defaults. With dependencies, that could as well be a forgotten prefix.
+func (p *planner) isForAnotherChart(name, dir string, chart *helm.Chart) bool {
+	if path.Dir(name) != dir || strings.HasPrefix(path.Base(name), "values") || chart.Metadata == nil || len(chart.Metadata.Dependencies) > 0 {
+		return false
+	}
+	keysOf := func(name string) []string {
+		text, _ := p.env.Files.Read(name)
+		documents, _ := yamlnode.Mappings(text)
+		return slices.Concat(mapped(documents, data.Keys)...)
+	}
+	keys, defaults := keysOf(name), keysOf(path.Join(dir, "values.yaml"))
+	return len(keys) > 1 && len(defaults) > 0 && !slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(defaults, key) })
 }
 
 func (p *planner) renderChart(chart *helm.Chart, variant string) *output.Output {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"renderlint/render/facts"
+	"renderlint/render/internal/discover"
 	"renderlint/render/internal/output"
 	"renderlint/render/internal/tree"
 	"renderlint/render/internal/world"
@@ -15,15 +16,41 @@ import (
 
 // excuseDefaults turns into skips the failures of a chart that only wants values
 // which nothing here gives it. With hasEnvironments, its defaults are never used alone.
-func excuseDefaults(out *output.Output, onlyDefaults, hasEnvironments bool) {
+func (p *planner) excuseDefaults(dir string, out *output.Output, onlyDefaults, hasEnvironments bool) {
 	out.Failures = slices.DeleteFunc(out.Failures, func(failure facts.Failure) bool {
 		wantsValues := failure.Cause == facts.CauseRequired || failure.Cause == facts.CauseSchema || (onlyDefaults && lacksValue(&failure)) ||
-			(hasEnvironments && (failure.Cause == facts.CauseTemplate || failure.Cause == facts.CauseOutput))
+			(hasEnvironments && (failure.Cause == facts.CauseTemplate || failure.Cause == facts.CauseOutput)) ||
+			p.isGivenElsewhere(dir, failure)
 		if wantsValues {
 			out.Skips = append(out.Skips, skipForValues(&failure))
 			out.Lack(facts.GapValues)
 		}
 		return wantsValues
+	})
+}
+
+var (
+	absentParent   = regexp.MustCompile(`\.Values\.(\w+)[\w.]*: nil pointer evaluating interface \{\}\.(\w+)`)
+	valuesFileName = regexp.MustCompile(`\.(ya?ml|gotmpl|tftpl|tpl|j2)$`)
+)
+
+// isGivenElsewhere reports whether a chart stopped at a value that its installer supplies. By convention
+// that goes for _names. Otherwise a file for Helmfile, Terraform or the like has to show it.
+func (p *planner) isGivenElsewhere(dir string, failure facts.Failure) bool {
+	match := absentParent.FindStringSubmatch(failure.Message)
+	if match == nil {
+		return false
+	}
+	if strings.HasPrefix(match[1], "_") {
+		return true
+	}
+	sets := regexp.MustCompile(`(?m)^` + match[1] + `:.*\n(([ #{].*)?\r?\n)*? +` + match[2] + `:`)
+	return slices.ContainsFunc(p.survey.Files, func(name string) bool {
+		if !valuesFileName.MatchString(name) || tree.Within(name, dir) {
+			return false
+		}
+		text, _ := p.env.Files.Read(name)
+		return sets.Match(text) && discover.ChartOf(p.env.Files, name) == ""
 	})
 }
 

@@ -54,8 +54,6 @@ type GitPath struct {
 	URL string
 }
 
-var passedOver = []string{"testdata", "tests", "fixtures", "node_modules"}
-
 // Memory spares a survey from parsing the files that have not changed since the last. The zero value is ready to use.
 type Memory struct {
 	files recent.Map[version, *Survey]
@@ -67,8 +65,8 @@ type version struct {
 	content [sha256.Size]byte
 }
 
-// Look surveys a tree. It passes over what exclude matches, and over dot-folders
-// and test data unless a named path lies there.
+// Look surveys a tree. It passes over what exclude matches, and over folders
+// that hold nothing to deploy unless a named path lies there.
 func (m *Memory) Look(files tree.FS, exclude, named []string) *Survey {
 	m.files.Age()
 	s := &Survey{}
@@ -82,7 +80,7 @@ func (m *Memory) Look(files tree.FS, exclude, named []string) *Survey {
 			if s.addFile(name) {
 				candidates = append(candidates, name)
 			}
-		case isPassedOver(entry.Name):
+		case isPassedOver(files, name):
 			return slices.ContainsFunc(named, func(given string) bool { return tree.Within(given, name) })
 		}
 		return true
@@ -106,16 +104,12 @@ func (m *Memory) Look(files tree.FS, exclude, named []string) *Survey {
 	return s
 }
 
-func isPassedOver(folder string) bool {
-	return strings.HasPrefix(folder, ".") || slices.Contains(passedOver, folder)
-}
-
 // listAhead lists the folders on all cores, level by level, so that the walk finds them in memory.
 func listAhead(files tree.FS, exclude []gitignore.Pattern) {
 	for level := []string{"."}; len(level) > 0; {
 		level = slices.Concat(parallel.Map(level, func(dir string) (folders []string) {
 			for _, entry := range files.List(dir) {
-				if entry.Kind != tree.Dir || entry.Link || isPassedOver(entry.Name) {
+				if entry.Kind != tree.Dir || entry.Link || idleFolder.MatchString(entry.Name) {
 					continue
 				}
 				if name := path.Join(dir, entry.Name); !tree.Matches(exclude, name, true) {

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 
+	"sigs.k8s.io/kustomize/api/types"
+
 	"renderlint/internal/yamlnode"
 	"renderlint/render/facts"
 	"renderlint/render/internal/sops"
@@ -31,7 +33,7 @@ func (p *plan) planResource(l *layer, entry string, at facts.Ref, above inherite
 	case !ok || p.options.dropped[id]:
 		ok = false
 	case p.kind(found) == tree.Dir:
-		ok = p.visit(found, at, above)
+		ok = p.visit(found, at, above) && p.isListedRightly(found, at, false)
 	default:
 		ok = p.planResourceFile(l, found, at)
 	}
@@ -94,10 +96,22 @@ func (p *plan) planComponents(l *layer, isTop bool) {
 	l.k.Components = nil
 	for _, component := range components {
 		dir, ok := p.locate(l, component.Path, component.At, true)
-		if ok && p.visit(dir, component.At, l.inherited) {
+		if ok && p.visit(dir, component.At, l.inherited) && p.isListedRightly(dir, component.At, true) {
 			l.k.Components = append(l.k.Components, l.dir.entryFor(dir))
 		} else {
 			p.out.Lack(facts.GapObjects, facts.GapChanges)
 		}
 	}
+}
+
+// isListedRightly reports whether a folder's kind suits the field that lists it.
+func (p *plan) isListedRightly(dir place, at facts.Ref, asComponent bool) bool {
+	isComponent := p.layers[dir].k.Kind == types.ComponentKind
+	switch {
+	case isComponent && !asComponent:
+		p.out.Fail(facts.CauseBuild, at, "%s is a Component, so the build fails unless it is listed under components", p.origin(dir))
+	case asComponent && !isComponent:
+		p.out.Fail(facts.CauseBuild, at, "%s is no Component, so the build fails unless it is listed under resources", p.origin(dir))
+	}
+	return isComponent == asComponent
 }
