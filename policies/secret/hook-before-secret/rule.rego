@@ -16,6 +16,9 @@ findings contains finding if {
 	some reader in input.readers
 	input.objects[reader.object].hook
 	early(reader.object)
+
+	# Nothing waits for the pods of a CronJob.
+	input.objects[reader.object].kind != "CronJob"
 	not reader.optional
 	reader.via in {"env", "envFrom", "volume"}
 	not kube.uncertain(reader.object)

@@ -41,3 +41,9 @@ test_producer_elsewhere if {
 }
 
 test_no_hooks_under_a_kustomization if t.silent(rule, t.applied("", [job("migrate", install), t.secret]))
+
+test_cron_job if {
+	spec := {"schedule": "@daily", "jobTemplate": {"spec": job("migrate", install).spec}}
+	cron := object.union(object.remove(job("migrate", install), ["spec"]), {"kind": "CronJob", "spec": spec})
+	t.silent(rule, t.chart("", [cron, t.secret]))
+}

@@ -62,6 +62,7 @@ findings contains finding if {
 	every pattern in listed {
 		not kube.unresolved(pattern)
 		not matches_any(pattern, names)
+		not read_with_other_values(id, pattern)
 	}
 	count(names) > 0
 	not kube.marked(id, "reloader.stakater.com/auto", "true")
@@ -75,3 +76,9 @@ findings contains finding if {
 }
 
 matches_any(pattern, names) if regex.match(sprintf("^%s$", [pattern]), names[_])
+
+# A chart that is linted alone may read its own Secret only under values that it lacks here.
+read_with_other_values(id, name) if {
+	kube.unit_of(id).applier == "helm"
+	count(secrets.producers(input.objects[id].namespace, name)) > 0
+}

@@ -27,3 +27,9 @@ test_reloader_auto if {
 test_no_checksum_at_all if t.silent(rule, t.chart("", [t.secret, deployment]))
 
 test_secret_from_elsewhere if t.silent(rule, t.chart("", [summed("checksum/config")]))
+
+test_reloader_in_a_chart_alone if {
+	annotated := t.annotated(deployment, `secret.reloader.stakater.com/reload: cache`)
+	t.reports(rule, t.chart("", [annotated]), "warning", "does not read Secret cache")
+	t.silent(rule, t.chart("", [annotated, t.extend(t.secret, `metadata: {name: cache}`)]))
+}

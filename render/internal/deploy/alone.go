@@ -74,6 +74,7 @@ func (p *planner) overlaySeed(dir string) seed {
 		at := lineOne(p.Graph.Node(dir).File)
 		out := p.env.Kustomize.Build(p.env.Files, kustomize.Request{Dir: dir, At: at})
 		excuseTemplates(p.env.Files, dir, out)
+		excuseIgnored(p.env.Files, out)
 		if p.awaitsGenerator(dir) {
 			out.Failures = slices.DeleteFunc(out.Failures, func(failure facts.Failure) bool { return failure.Cause == facts.CauseMissing })
 		}

@@ -20,7 +20,7 @@ func (p *planner) excuseDefaults(dir string, out *output.Output, onlyDefaults, h
 	out.Failures = slices.DeleteFunc(out.Failures, func(failure facts.Failure) bool {
 		wantsValues := failure.Cause == facts.CauseRequired || failure.Cause == facts.CauseSchema || (onlyDefaults && lacksValue(&failure)) ||
 			(hasEnvironments && (failure.Cause == facts.CauseTemplate || failure.Cause == facts.CauseOutput)) ||
-			p.isGivenElsewhere(dir, failure)
+			(onlyDefaults && p.isGivenElsewhere(dir, failure))
 		if wantsValues {
 			out.Skips = append(out.Skips, skipForValues(&failure))
 			out.Lack(facts.GapValues)
@@ -30,27 +30,25 @@ func (p *planner) excuseDefaults(dir string, out *output.Output, onlyDefaults, h
 }
 
 var (
-	absentParent   = regexp.MustCompile(`\.Values\.(\w+)[\w.]*: nil pointer evaluating interface \{\}\.(\w+)`)
-	valuesFileName = regexp.MustCompile(`\.(ya?ml|gotmpl|tftpl|tpl|j2)$`)
+	absentParent       = regexp.MustCompile(`\.Values\.(\w+)[\w.]*: nil pointer evaluating interface \{\}\.(\w+)`)
+	absentByConvention = regexp.MustCompile(`(\.global|\.Values\._\w+)\.[\w.]+: nil pointer evaluating`)
+	valuesFileName     = regexp.MustCompile(`\.(ya?ml|gotmpl|tftpl|tpl|j2)$`)
 )
 
 // isGivenElsewhere reports whether a chart stopped at a value that its installer supplies. By convention
-// that goes for _names. Otherwise a file for Helmfile, Terraform or the like has to show it.
+// that goes for global and _names. Otherwise its CI values, or a file for Helmfile or the like, have to show it.
 func (p *planner) isGivenElsewhere(dir string, failure facts.Failure) bool {
 	match := absentParent.FindStringSubmatch(failure.Message)
-	if match == nil {
-		return false
-	}
-	if strings.HasPrefix(match[1], "_") {
-		return true
+	if isConventional := absentByConvention.MatchString(failure.Message); isConventional || match == nil {
+		return isConventional
 	}
 	sets := regexp.MustCompile(`(?m)^` + match[1] + `:.*\n(([ #{].*)?\r?\n)*? +` + match[2] + `:`)
 	return slices.ContainsFunc(p.survey.Files, func(name string) bool {
-		if !valuesFileName.MatchString(name) || tree.Within(name, dir) {
+		if !valuesFileName.MatchString(name) {
 			return false
 		}
 		text, _ := p.env.Files.Read(name)
-		return sets.Match(text) && discover.ChartOf(p.env.Files, name) == ""
+		return sets.Match(text) && (path.Dir(name) == path.Join(dir, "ci") || discover.ChartOf(p.env.Files, name) == "")
 	})
 }
 
@@ -115,6 +113,20 @@ func excuseTemplates(files tree.FS, dir string, out *output.Output) {
 			out.Lack(facts.GapObjects)
 		}
 		return unfilled
+	})
+}
+
+// excuseIgnored turns into skips the missing files of an overlay that Git is told to ignore.
+// With no controller, whoever applies it makes them first.
+func excuseIgnored(files tree.FS, out *output.Output) {
+	ignores := tree.NewIgnores(files, ".gitignore")
+	out.Failures = slices.DeleteFunc(out.Failures, func(failure facts.Failure) bool {
+		entry, isMissing := strings.CutSuffix(failure.Message, " does not exist")
+		isIgnored := isMissing && ignores.Match(path.Join(path.Dir(failure.At.File), entry), false)
+		if isIgnored {
+			out.Skip(facts.SkipUnknown, failure.At, "%s is not here, and Git ignores it", entry)
+		}
+		return isIgnored
 	})
 }
 

@@ -92,7 +92,10 @@ func (f *Follower) FollowKustomizations() (progress bool) {
 		}
 		f.pending = slices.DeleteFunc(f.pending, func(object *facts.Object) bool { return taken[object] })
 		f.add(parallel.Map(batch, func(object *facts.Object) world.Rendered {
-			return f.renderKustomization(f.world.Declared(object, facts.FluxKustomize))
+			unit := f.world.Declared(object, facts.FluxKustomize)
+			// No API server takes such a name, so a parent outside Git fills it in, and may patch the rest.
+			unit.Assumed = f.world.Unit(object.Unit).Assumed && strings.Contains(object.Name+object.Namespace, "${")
+			return f.renderKustomization(unit)
 		}))
 		progress = true
 	}

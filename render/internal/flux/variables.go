@@ -26,7 +26,7 @@ var strictSince = semver.MustParse("2.9.0")
 
 func (f *Follower) variablesOf(unit *world.Unit, out *output.Output) *variables {
 	v := &variables{values: map[string]string{}, secret: map[string]bool{}}
-	v.Defined = map[string]facts.Ref{}
+	v.Defined, v.Open = map[string]facts.Ref{}, unit.Assumed
 	version, err := semver.NewVersion(f.Config.FluxVersion)
 	v.Strict = err != nil || !version.LessThan(strictSince)
 	define := func(name, value string, at facts.Ref, secret bool) {

@@ -1,11 +1,15 @@
 package kustomize
 
 import (
+	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 
+	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/yaml"
 
+	"renderlint/internal/data"
 	"renderlint/internal/yamlnode"
 	"renderlint/render/facts"
 	"renderlint/render/internal/output"
@@ -58,11 +62,42 @@ func invalidKustomization(file string, text []byte, err error) facts.Failure {
 	if match := unknownField.FindStringSubmatch(err.Error()); match != nil {
 		failure.At = facts.Ref{File: file, Text: match[1] + ":"}
 		failure.Message = "a kustomization has no field " + match[1]
+		if path := pathOfUnknown(text, match[1]); path != nil {
+			failure.At, failure.Message = facts.Ref{File: file, Path: path}, "a kustomization has no field "+data.Dotted(path)
+		}
 	} else if match := wrongType.FindStringSubmatch(err.Error()); match != nil {
 		failure.At = facts.Ref{File: file, Path: []any{match[2]}}
 		failure.Message = fmt.Sprintf("%s holds a value of the wrong type (%s)", match[2], match[1])
 	}
 	return failure
+}
+
+// pathOfUnknown finds the field that Kustomize refused. Its error has only the name, which may be right in other places.
+func pathOfUnknown(text []byte, name string) (found data.Path) {
+	documents, _ := yamlnode.Mappings(text)
+	for _, document := range documents {
+		data.Walk(document, func(path data.Path, _ any) bool {
+			if found == nil && len(path) > 0 && path[len(path)-1] == name && isUnknownField(path) {
+				found = slices.Clone(path)
+			}
+			return found == nil
+		})
+	}
+	return found
+}
+
+func isUnknownField(path data.Path) bool {
+	var only any
+	for _, step := range slices.Backward(path) {
+		if key, isKey := step.(string); isKey {
+			only = data.Map{key: only}
+		} else {
+			only = []any{only}
+		}
+	}
+	text, _ := json.Marshal(only)
+	err := new(types.Kustomization).Unmarshal(text)
+	return err != nil && unknownField.MatchString(err.Error())
 }
 
 // Scan lists what Flux puts into a generated kustomization: each subfolder that
