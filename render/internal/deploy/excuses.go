@@ -20,7 +20,7 @@ func (p *planner) excuseDefaults(dir string, out *output.Output, onlyDefaults, h
 	out.Failures = slices.DeleteFunc(out.Failures, func(failure facts.Failure) bool {
 		wantsValues := failure.Cause == facts.CauseRequired || failure.Cause == facts.CauseSchema || (onlyDefaults && lacksValue(&failure)) ||
 			(hasEnvironments && (failure.Cause == facts.CauseTemplate || failure.Cause == facts.CauseOutput)) ||
-			(onlyDefaults && p.isGivenElsewhere(dir, failure))
+			p.isGivenElsewhere(dir, failure)
 		if wantsValues {
 			out.Skips = append(out.Skips, skipForValues(&failure))
 			out.Lack(facts.GapValues)
