@@ -42,6 +42,9 @@ func (p *planner) findHome() (home world.Home) {
 	for _, url := range p.Remotes {
 		home.Addresses = append(home.Addresses, remote.Address(url))
 	}
+	for _, instance := range p.survey.Instances {
+		home.Settled = home.Settled || home.Names(data.String(instance.Manifest, "sync", "url"))
+	}
 	balance := map[string]int{}
 	for _, declaration := range p.survey.Declarations {
 		for _, target := range p.rawTargets(declaration) {

@@ -5,6 +5,7 @@ package world
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"renderlint/internal/config"
 	"renderlint/render/internal/helm"
@@ -38,12 +39,17 @@ func (h Home) Names(url string) bool { return slices.Contains(h.Addresses, remot
 
 // Holds reports whether a source is this repository. A URL that is no remote
 // may be a fork or a mirror, which shows in that the wanted path resolves here.
+// Once the repository is known to use its own URL, only a mirror on another host is left.
 func (h Home) Holds(url string, resolves bool) bool {
 	if h.Names(url) {
 		return true
 	}
-	sameName := slices.ContainsFunc(h.Addresses, func(address string) bool { return path.Base(address) == path.Base(remote.Address(url)) })
-	return resolves && (!h.Settled || sameName || url == "")
+	other := remote.Address(url)
+	otherHost, _, _ := strings.Cut(other, "/")
+	isMirror := slices.ContainsFunc(h.Addresses, func(address string) bool {
+		return path.Base(address) == path.Base(other) && !strings.HasPrefix(address, otherHost+"/")
+	})
+	return resolves && (!h.Settled || isMirror || url == "")
 }
 
 // Resolves reports whether a path says something by being here. The root does not.
