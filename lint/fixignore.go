@@ -67,9 +67,10 @@ func enclosingLines(lines []string, number int) (numbers []int) {
 
 // withComment returns text with a comment on a new line above the given one.
 func withComment(text []byte, number int, rule string, isTemplate bool) []byte {
-	lines := strings.SplitAfter(string(yamlnode.UTF8(text)), "\n")
+	ending := string(lineEndOf(text))
+	lines := strings.SplitAfter(string(yamlnode.UTF8(text)), ending)
 	content := strings.TrimLeft(lines[number-1], " \t")
-	indent, ending := strings.TrimSuffix(lines[number-1], content), "\n"
+	indent := strings.TrimSuffix(lines[number-1], content)
 	if strings.HasSuffix(lines[max(min(number, len(lines)-1), 1)-1], "\r\n") {
 		ending = "\r\n"
 	}

@@ -55,6 +55,8 @@ func FuzzEdits(f *testing.F) {
 	f.Add([]byte("\xfe\xff\x00a\xd8\x00\x00\n\x00b"), 2, 1, 2, "c")
 	f.Add([]byte("a: |\n  \xc3 b\xff\n"), 2, 5, 6, "x #y")
 	f.Add([]byte("\xff\xfea\x00b"), 1, 1, 2, "c")
+	f.Add([]byte("a: b\rc: d\r"), 2, 4, 5, "e")
+	f.Add([]byte("a: b\rc: d\n"), 1, 6, 7, "e")
 	f.Fuzz(func(t *testing.T, text []byte, line, column, end int, replacement string) {
 		if !utf8.ValidString(replacement) || strings.ContainsAny(replacement, "\r\n\ufeff") {
 			t.Skip()

@@ -23,7 +23,7 @@ func Settings() []string {
 func Command(dir string, arguments ...string) *exec.Cmd {
 	command := exec.Command("git", arguments...)
 	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") })
-	command.Dir, command.Env = dir, append(inherited, Settings()...)
+	command.Dir, command.Env = dir, slices.Concat(inherited, Settings())
 	return command
 }
 
