@@ -67,8 +67,9 @@ func enclosingLines(lines []string, number int) (numbers []int) {
 
 // withComment returns text with a comment on a new line above the given one.
 func withComment(text []byte, number int, rule string, isTemplate bool) []byte {
-	ending := string(lineEndOf(text))
-	lines := strings.SplitAfter(string(yamlnode.UTF8(text)), ending)
+	decoded := string(yamlnode.UTF8(text))
+	ending := string(yamlnode.LineEnd(decoded))
+	lines := strings.SplitAfter(decoded, ending)
 	content := strings.TrimLeft(lines[number-1], " \t")
 	indent := strings.TrimSuffix(lines[number-1], content)
 	if strings.HasSuffix(lines[max(min(number, len(lines)-1), 1)-1], "\r\n") {

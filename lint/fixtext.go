@@ -67,17 +67,9 @@ func (e encoding) encode(text string) (encoded []byte) {
 	return encoded
 }
 
-// lineEndOf returns the character that ends a file's lines: a carriage return only where there is no line feed.
-func lineEndOf(text []byte) rune {
-	if decoded := yamlnode.UTF8(text); bytes.ContainsRune(decoded, '\r') && !bytes.ContainsRune(decoded, '\n') {
-		return '\r'
-	}
-	return '\n'
-}
-
 // offset returns the byte at which a column starts, and whether the line is that long.
 func (e encoding) offset(text []byte, line, column int) (int, bool) {
-	offset, lineEnd := e.markLength, lineEndOf(text)
+	offset, lineEnd := e.markLength, yamlnode.LineEnd(string(yamlnode.UTF8(text)))
 	for atLine, atColumn := 1, 1; atLine != line || atColumn != column; {
 		character, size := e.next(text[offset:])
 		following, _ := e.next(text[offset+size:])

@@ -1,8 +1,6 @@
 package lint
 
 import (
-	"renderlint/internal/paths"
-
 	"cmp"
 	"context"
 	"fmt"
@@ -12,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"renderlint/internal/paths"
 	"renderlint/lint/internal/engine"
 	"renderlint/render"
 	"renderlint/render/facts"

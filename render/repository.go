@@ -1,8 +1,6 @@
 package render
 
 import (
-	"renderlint/internal/paths"
-
 	"cmp"
 	"fmt"
 	"os"
@@ -15,6 +13,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"renderlint/internal/config"
+	"renderlint/internal/paths"
 	"renderlint/render/internal/discover"
 	"renderlint/render/internal/gitrepo"
 	"renderlint/render/internal/helmworker"

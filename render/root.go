@@ -2,9 +2,6 @@ package render
 
 import (
 	"cmp"
-
-	"renderlint/internal/paths"
-
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +9,7 @@ import (
 	"path/filepath"
 
 	"renderlint/internal/config"
+	"renderlint/internal/paths"
 	"renderlint/render/internal/tree"
 )
 

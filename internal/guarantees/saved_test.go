@@ -29,8 +29,7 @@ func TestHowAFileIsSavedMovesNoFinding(t *testing.T) {
 	wantEntry(t, plain, "charts/shop/values.yaml:2:12 ")
 	wantEntry(t, plain, "charts/shop/templates/config.yaml:6:13 ")
 	for name, save := range map[string]func(string) string{
-		"CRLF": withCRLF,
-
+		"CRLF":             withCRLF,
 		"byte-order mark":  func(text string) string { return "\ufeff" + text },
 		"no final newline": func(text string) string { return strings.TrimSuffix(text, "\n") },
 		"empty documents":  func(text string) string { return text + "---\n# nothing\n---\n" },

@@ -1,8 +1,6 @@
 package lsp
 
 import (
-	"renderlint/internal/paths"
-
 	"fmt"
 	"runtime"
 	"slices"
@@ -11,6 +9,7 @@ import (
 
 	"renderlint/internal/benchmark/workload"
 	"renderlint/internal/collector"
+	"renderlint/internal/paths"
 )
 
 // BenchmarkSave measures the time from saving one application's values to its

@@ -1,8 +1,6 @@
 package lsp
 
 import (
-	"renderlint/internal/paths"
-
 	"context"
 	"encoding/json"
 	"fmt"
@@ -18,6 +16,7 @@ import (
 
 	"github.com/sourcegraph/jsonrpc2"
 
+	"renderlint/internal/paths"
 	"renderlint/internal/testservers"
 )
 

@@ -1,8 +1,6 @@
 package lsp
 
 import (
-	"renderlint/internal/paths"
-
 	"cmp"
 	"maps"
 	"os"
@@ -14,6 +12,7 @@ import (
 	"strings"
 
 	"renderlint/internal/config"
+	"renderlint/internal/paths"
 	"renderlint/internal/yamlnode"
 	"renderlint/lint"
 	"renderlint/render"

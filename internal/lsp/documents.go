@@ -1,8 +1,6 @@
 package lsp
 
 import (
-	"renderlint/internal/paths"
-
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +8,7 @@ import (
 	"time"
 
 	"renderlint/internal/atomicfile"
+	"renderlint/internal/paths"
 	"renderlint/internal/yamlnode"
 	"renderlint/lint"
 )

@@ -2,12 +2,11 @@ package lsp
 
 import (
 	"cmp"
-
-	"renderlint/internal/paths"
-
 	"net/url"
 	"path/filepath"
 	"strings"
+
+	"renderlint/internal/paths"
 )
 
 // pathOf returns the path in a file URI, or "" for any other URI.

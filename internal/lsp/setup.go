@@ -1,8 +1,6 @@
 package lsp
 
 import (
-	"renderlint/internal/paths"
-
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -15,6 +13,7 @@ import (
 
 	"renderlint/internal/atomicfile"
 	"renderlint/internal/config"
+	"renderlint/internal/paths"
 	"renderlint/internal/ruledoc"
 	"renderlint/lint"
 	"renderlint/render"

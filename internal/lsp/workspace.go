@@ -1,8 +1,6 @@
 package lsp
 
 import (
-	"renderlint/internal/paths"
-
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"renderlint/internal/paths"
 	"renderlint/lint"
 	"renderlint/render"
 )

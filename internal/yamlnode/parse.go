@@ -44,13 +44,17 @@ func UTF8(text []byte) []byte {
 	return bytes.TrimPrefix(text, []byte("\ufeff"))
 }
 
-// WithLineFeeds turns the line ends of a text that has only carriage returns, which YAML also takes, into line feeds.
-func WithLineFeeds(text string) string {
-	if strings.Contains(text, "\n") {
-		return text
+// LineEnd returns the character that ends a text's lines. YAML also takes a
+// carriage return, which counts only where there is no line feed.
+func LineEnd(text string) rune {
+	if !strings.Contains(text, "\n") && strings.Contains(text, "\r") {
+		return '\r'
 	}
-	return strings.ReplaceAll(text, "\r", "\n")
+	return '\n'
 }
+
+// WithLineFeeds gives a text whose [LineEnd] is a carriage return line feeds in their place.
+func WithLineFeeds(text string) string { return strings.ReplaceAll(text, string(LineEnd(text)), "\n") }
 
 // Documents parses a YAML stream and leaves out empty documents. On an error
 // it also returns the documents before it.

@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"renderlint/internal/scratchgit"
-
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"renderlint/internal/scratchgit"
 )
 
 const charts = 5

@@ -43,7 +43,7 @@ func (a *application) renderDirectory(from source, files tree.FS, dir string) {
 
 func (a *application) addFile(files tree.FS, name string) {
 	origin := files.Origin(name)
-	a.out.NoteRead(files.Origin(name))
+	a.out.NoteRead(origin)
 	text, err := files.Read(name)
 	if err != nil {
 		a.out.Fail(facts.CauseLimit, facts.Ref{File: origin, Line: 1}, "the file cannot be read: %v", err)

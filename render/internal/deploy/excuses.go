@@ -38,9 +38,12 @@ var (
 // isGivenElsewhere reports whether a chart stopped at a value that its installer supplies. By convention
 // that goes for global and _names. Otherwise its CI values, or a file for Helmfile or the like, have to show it.
 func (p *planner) isGivenElsewhere(dir string, failure facts.Failure) bool {
+	if absentByConvention.MatchString(failure.Message) {
+		return true
+	}
 	match := absentParent.FindStringSubmatch(failure.Message)
-	if isConventional := absentByConvention.MatchString(failure.Message); isConventional || match == nil {
-		return isConventional
+	if match == nil {
+		return false
 	}
 	sets := regexp.MustCompile(`(?m)^` + match[1] + `:.*\n(([ #{].*)?\r?\n)*? +` + match[2] + `:`)
 	return slices.ContainsFunc(p.survey.Files, func(name string) bool {
@@ -52,7 +55,7 @@ func (p *planner) isGivenElsewhere(dir string, failure facts.Failure) bool {
 	})
 }
 
-// excuseApplications does the same for the Applications of a chart, which hand its missing values on.
+// excuseApplications is excuseDefaults for the Applications of a chart, which hand its missing values on.
 func excuseApplications(from seed, w *world.World) {
 	for _, unit := range w.Units {
 		if unit.Parent == "" {
@@ -106,8 +109,11 @@ const templateReason = "this is a template for some other tool, so it is not che
 func excuseTemplates(files tree.FS, dir string, out *output.Output) {
 	inTemplates := slices.Contains(strings.Split(dir, "/"), "templates")
 	out.Failures = slices.DeleteFunc(out.Failures, func(failure facts.Failure) bool {
+		if failure.Cause != facts.CauseSyntax {
+			return false
+		}
 		text, _ := files.Read(failure.At.File)
-		unfilled := failure.Cause == facts.CauseSyntax && (foreignAction.Match(text) || (inTemplates && bytes.Contains(text, []byte("{{"))))
+		unfilled := foreignAction.Match(text) || (inTemplates && bytes.Contains(text, []byte("{{")))
 		if unfilled {
 			out.Skip(facts.SkipUnsupported, lineOne(failure.At.File), templateReason)
 			out.Lack(facts.GapObjects)

@@ -125,7 +125,7 @@ func readFile(env *world.Env, name string, decrypt bool, at facts.Ref, out *outp
 		return text, true
 	}
 	out.Encrypted = append(out.Encrypted, facts.Encrypted{File: name, Via: "sops", At: at, Decrypted: true, Format: string(format), ReadAs: string(format)})
-	text = out.Decrypt(env.Opener, name, text, facts.GapObjects)
+	text = out.Decrypt(env.Opener, name, text, format, facts.GapObjects)
 	return text, text != nil
 }
 

@@ -92,7 +92,7 @@ func (v *Values) Read(file ValuesFile) []byte {
 		v.Notes.Lack(facts.GapValues)
 		return nil
 	}
-	return v.Notes.Decrypt(file.Opener, origin, text, facts.GapValues)
+	return v.Notes.Decrypt(file.Opener, origin, text, format, facts.GapValues)
 }
 
 // AddFile reads a values file and lays it over those so far.

@@ -56,7 +56,7 @@ func (p *plan) openForKSOPS(l *layer, entry string, at facts.Ref) (origin string
 		return origin, text
 	}
 	use.Decrypted = true
-	return origin, p.out.Decrypt(p.builder.Opener, origin, text, facts.GapObjects)
+	return origin, p.out.Decrypt(p.builder.Opener, origin, text, sops.Format(use.Format), facts.GapObjects)
 }
 
 func (p *plan) secretFrom(l *layer, entry data.Map, at facts.Ref) output.Item {

@@ -90,8 +90,7 @@ func (o *Output) NoteRead(origin string) {
 }
 
 // Decrypt returns the text of a SOPS file, or nil with a failure and the gap if it is damaged.
-func (o *Output) Decrypt(opener *sops.Opener, origin string, text []byte, gap string) []byte {
-	format := sops.Detect(text)
+func (o *Output) Decrypt(opener *sops.Opener, origin string, text []byte, format sops.Format, gap string) []byte {
 	opened, err := opener.File(text, format, format)
 	if err != nil {
 		o.Fail(facts.CauseSyntax, facts.Ref{File: origin, Line: 1}, "cannot decrypt the file: %v", err)

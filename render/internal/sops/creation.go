@@ -93,13 +93,13 @@ func (c *CreationRules) Unsealed(name string) *facts.Unsealed {
 		return nil
 	}
 	leaves := leavesOf(upstream.Tree{Branches: documents, Metadata: rule.region})
-	secrets, isAllowed := secretDocuments(leaves), allowedValues(text)
+	secrets, allowed := secretDocuments(leaves), allowedValues(text)
 	file := &facts.Unsealed{Rule: rule.at, Broad: rule.pattern.MatchString(tree.Below(path.Join(path.Dir(name), "kustomization.yaml"), path.Dir(rule.at.File)))}
 	for _, found := range leaves {
 		text, _ := found.value.(string)
 		decoded, _ := base64.StdEncoding.DecodeString(text)
 		if !found.inRegion || found.isEmpty() || onlyVariables.MatchString(text) || Detect(decoded) != "" ||
-			strings.Contains(text, ciphertextPrefix) || isAllowed(text) {
+			strings.Contains(text, ciphertextPrefix) || allowed[text] {
 			continue
 		}
 		file.Values = append(file.Values, found.place())
@@ -113,10 +113,10 @@ func (c *CreationRules) Unsealed(name string) *facts.Unsealed {
 // allowedLine matches a line that detect-secrets or Gitleaks is told to hold no secret.
 var allowedLine = regexp.MustCompile(`(?m)^[^#\n:=]+[:=][ \t]*["']?(.+?)["']?[ \t]+#.*(pragma: allowlist secret|gitleaks:allow)`)
 
-func allowedValues(text []byte) func(value string) bool {
+func allowedValues(text []byte) map[string]bool {
 	allowed := map[string]bool{}
 	for _, match := range allowedLine.FindAllSubmatch(yamlnode.UTF8(text), -1) {
 		allowed[string(match[1])] = true
 	}
-	return func(value string) bool { return allowed[value] }
+	return allowed
 }
